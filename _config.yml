@@ -1,0 +1,1 @@
+title: Linear regression, one parameter at a time

@@ -1,0 +1,1 @@
+"""The autograder of the linear regression course."""

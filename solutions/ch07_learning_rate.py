@@ -1,0 +1,55 @@
+"""Chapter 7: the learning rate."""
+
+import numpy as np
+
+from solutions.arrays import Matrix, Vector
+
+
+def read_curve(costs: Vector) -> str:
+    """Return what three or more costs say of the learning rate. The first line that fits counts.
+
+    "too large": the last cost is not finite, or is more than 1.01 times the lowest cost.
+    "too small": the last step lowered the cost by more than 0.01 times what the first step did.
+    "good": anything else.
+    """
+    if not np.isfinite(costs[-1]) or costs[-1] > 1.01 * np.min(costs):
+        return "too large"
+    if costs[-2] - costs[-1] > 0.01 * (costs[0] - costs[1]):
+        return "too small"
+    return "good"
+
+
+def largest_stable_alpha(X: Matrix) -> float:
+    """Return the limit below which every positive learning rate converges on the cost J.
+
+    X has shape (m, n + 1).
+    """
+    curvatures = np.linalg.eigvalsh(X.T @ X / len(X))
+    return 2 / curvatures.max()
+
+
+def has_settled(costs: Vector, tolerance: float = 1e-6) -> bool:
+    """Return whether the last decrease is from 0 to tolerance times the cost before it, inclusive.
+
+    costs holds the costs so far, oldest first. With fewer than two, return False.
+    """
+    if len(costs) < 2:
+        return False
+    decrease = costs[-2] - costs[-1]
+    return bool(0 <= decrease <= tolerance * costs[-2])
+
+
+def best_alpha(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> float:
+    """Return the one of alphas whose run of descent ends on the lowest cost.
+
+    X has shape (m, n + 1) and y (m,). Each run starts from a theta of zeros and takes the given
+    number of steps. A run that ends on a cost of inf or nan never wins; at least one run does not.
+    """
+    final_costs = []
+    for alpha in alphas:
+        theta = np.zeros(X.shape[1])
+        with np.errstate(over="ignore", invalid="ignore"):
+            for _ in range(iterations):
+                theta = theta - alpha * (X.T @ (X @ theta - y)) / len(y)
+            final_costs.append(np.mean((X @ theta - y) ** 2) / 2)
+    return alphas[np.nanargmin(final_costs)]
