@@ -1,0 +1,54 @@
+"""One build of the course and one Chromium, shared by all tests."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from filelock import FileLock
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """A temporary folder that all of pytest-xdist's workers see."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def built(shared_folder, pytestconfig):
+    """The folder that `course build --out` wrote. Copy what you want to change."""
+    out, log = shared_folder / "built", shared_folder / "build.log"
+    with FileLock(shared_folder / "build.lock"):
+        if not log.exists():
+            command = [sys.executable, "-m", "autograder", "build", "--out", out]
+            run = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+            assert run.returncode == 0, run.stdout + run.stderr
+            log.write_text(run.stdout + run.stderr)
+    return out
+
+
+@pytest.fixture(scope="session")
+def site(built):
+    """The address of the built site on loopback, without a final slash."""
+    from autograder.publish.serving import serving
+
+    with serving(built / "html") as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the whole session: while Playwright runs, no other test can start an event loop.
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh tab with empty storage."""
+    with browser.new_context() as context:
+        yield context.new_page()
