@@ -1,1 +1,30 @@
-title: Linear regression, one parameter at a time
+title: Linear Regression, by Hand and in NumPy
+author: The course's contributors
+copyright: "2027"
+
+only_build_toc_files: true
+# Without these, the notebooks inside a virtual environment in this folder are built too.
+exclude_patterns: [_build, ".*", "**.ipynb_checkpoints", "**/node_modules"]
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, dollarmath]
+
+html:
+  # Where the book is published. Notebooks link there, and fetch the kit from there when they are
+  # opened alone. The environment variable COURSE_URL takes its place when set.
+  baseurl: ""
+
+sphinx:
+  # The first expands the exercises and runs the chapters. The second serves MathJax from the site.
+  extra_extensions: [autograder.publish.extension, sphinx-mathjax-offline]
+  recursive_update: true
+  config:
+    language: en
+    html_copy_source: false
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    html_theme_options:
+      # Otherwise the menu does not open on a phone, and there are two search boxes.
+      navbar_persistent: []
+      # Each chapter offers its own download, which runs.
+      use_download_button: false

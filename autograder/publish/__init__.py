@@ -1,0 +1,1 @@
+"""From `chapters/` to the site, the notebooks, the nbgrader course and the Gradescope zips."""

@@ -1,0 +1,88 @@
+"""The one expansion: a chapter's source becomes its solved notebook.
+
+The site, the students' notebooks and the nbgrader course are all made from that notebook.
+"""
+
+import textwrap
+
+from jupytext.myst import MystMetadataParsingError, myst_to_notebook
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
+
+from autograder import exercises
+from autograder.course import Chapter
+from autograder.errors import CourseError
+from autograder.exercises import Exercise, stubs
+
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
+}
+
+
+def solved(page: Chapter) -> NotebookNode:
+    """The page with an answer and a check for each exercise. Each cell knows its `line`."""
+    try:
+        source = myst_to_notebook(page.text, add_source_map=True)
+    except MystMetadataParsingError as error:
+        raise CourseError(f"{page.path}: {error}") from error
+    waiting = {exercise.name: exercise for exercise in exercises.of_chapter(page.number)}
+    notebook = new_notebook(metadata=_METADATA)
+    for cell, line in zip(source.cells, source.metadata.source_map, strict=True):
+        cells = [cell]
+        if "exercise" in cell.metadata.get("tags", []):
+            name = cell.source.strip()
+            if name not in waiting:
+                raise CourseError(f"{page.path}, line {line}: {_why_not(name, page)}")
+            cells = _answer_and_check(waiting.pop(name))
+        for new in cells:
+            new.metadata.line = line
+        notebook.cells += cells
+    for exercise in waiting.values():
+        raise CourseError(
+            f"{page.path} has no cell for {exercise.name}, which {exercise.file} declares. "
+            "Add a code cell that is tagged 'exercise' and holds only that name."
+        )
+    return notebook
+
+
+def exercise_of(cell: NotebookNode) -> Exercise | None:
+    """The exercise that this is the answer cell of."""
+    grading = cell.metadata.get("nbgrader", {})
+    return exercises.catalog()[grading["grade_id"]] if grading.get("solution") else None
+
+
+def is_check(cell: NotebookNode) -> bool:
+    return bool(cell.metadata.get("nbgrader", {}).get("grade"))
+
+
+def _answer_and_check(exercise: Exercise) -> list[NotebookNode]:
+    head = stubs.head(exercise.reference)
+    body = exercise.solution.removeprefix(head).rstrip()
+    begin, end = (textwrap.indent(f"### {word} SOLUTION", "    ") for word in ("BEGIN", "END"))
+    answer = _graded_cell(f"{head}{begin}\n{body}\n{end}", exercise.name, solution=True)
+    check = _graded_cell(
+        f"check({exercise.name})",
+        f"check_{exercise.name}",
+        grade=True,
+        locked=True,
+        points=exercise.points,
+    )
+    return [answer, check]
+
+
+def _graded_cell(source: str, grade_id: str, **settings: float) -> NotebookNode:
+    plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
+    return new_code_cell(source, metadata={"nbgrader": {**plain, "grade_id": grade_id, **settings}})
+
+
+def _why_not(name: str, page: Chapter) -> str:
+    exercise = exercises.catalog().get(name)
+    if exercise is None:
+        return (
+            f"there is no exercise named {name!r}. The cell holds only the name of a function "
+            "that is declared in autograder/exercises/."
+        )
+    if exercise.chapter == page.number:
+        return f"{name} already has a cell. Keep one."
+    return f"{name} is an exercise of chapter {exercise.chapter}. Move the cell there."

@@ -1,0 +1,14 @@
+"""The Sphinx extension that `_config.yml` loads."""
+
+from pathlib import Path
+
+from sphinx.application import Sphinx
+
+from autograder import course
+
+
+def setup(app: Sphinx) -> None:
+    # The book being built may be an edited copy of the installed course, and must get its own
+    # exercises and solutions. So nothing imports them until it has been chosen.
+    course.prefer(Path(app.srcdir))
+    app.setup_extension("autograder.publish.site")

@@ -1,0 +1,63 @@
+"""The files that students receive: notebooks, their copy of the kit, and the downloads."""
+
+import io
+import zipfile
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autograder import course, exercises
+from autograder.course import Chapter
+from autograder.publish import notebooks
+from autograder.publish.edition import Edition
+from autograder.publish.first_cell import KIT_DOWNLOAD
+from autograder.publish.folder import Files, read_files, under
+
+
+def notebook_folder(chapters: list[Chapter], edition: Edition) -> Files:
+    """These chapters' notebooks, and all that they need beside them."""
+    files = {f"{chapter.stem}.ipynb": _notebook(chapter, edition) for chapter in chapters}
+    return files | kit(chapters)
+
+
+def downloads(edition: Edition) -> Files:
+    """What the site offers, by its path there."""
+    files = {KIT_DOWNLOAD: _zipped(kit(edition.chapters))}
+    for chapter in edition.chapters:
+        folder = under(chapter.stem, notebook_folder([chapter], edition))
+        files[f"downloads/{chapter.stem}.zip"] = _zipped(folder)
+        files[f"downloads/{chapter.stem}.ipynb"] = _notebook(chapter, edition)
+    return files
+
+
+def kit(chapters: list[Chapter]) -> Files:
+    """An `autograder` package with only the kit in it, able to check these chapters."""
+    package = course.package()
+    files = under("kit", read_files(package / "kit"))
+    files["__init__.py"] = (package / "__init__.py").read_bytes()
+    for chapter in chapters:
+        files |= under("kit/frozen", _frozen(chapter.number))
+    return under("autograder", files)
+
+
+@cache
+def _notebook(chapter: Chapter, edition: Edition) -> bytes:
+    return notebooks.as_bytes(notebooks.students(notebooks.instructors(chapter, edition)))
+
+
+def _frozen(number: int) -> Files:
+    with TemporaryDirectory() as folder:
+        exercises.freeze(Path(folder), [number])
+        # A kit without this folder takes itself for part of the full course.
+        return read_files(Path(folder)) or {".keep": b""}
+
+
+def _zipped(files: Files) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in sorted(files.items()):
+            # A bare ZipInfo has a fixed date, so the same files give the same zip.
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()

@@ -1,0 +1,114 @@
+"""The chapters' MyST prose: where its links lead, and how it reads in a plain notebook."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from autograder import course
+from autograder.course import Chapter
+from autograder.errors import CourseError
+from autograder.publish.edition import Edition
+
+# Escapes, code and mathematics, in which nothing is markup.
+_VERBATIM = r"\\.|(?P<ticks>`+)(?s:.+?)(?P=ticks)|\$\$(?s:.+?)\$\$|\$(?:\\.|[^$\\])+\$"
+_LINK = r"(?<!!)\[(?P<text>(?:[^\[\]]|\[[^\]]*\])*)\]\((?!\w+:)(?P<target>[^)\s]+)\)"
+_LABEL = r"^\((?P<label>[\w-]+)\)=\n*"
+_BOX = (
+    r"^(?P<fence>:{3,})\{(?P<kind>dropdown|admonition)\} *(?P<title>.*)\n"
+    r"(?P<options>(?::[\w-]+:.*\n)*)(?P<body>(?s:.*?))^(?P=fence) *$"
+)
+_OTHER_MYST = r"^ *(?::{3,}|`{3,})\{.+?\}|\{[\w:-]+\}(?=`)|^ *:{3,}"
+# Jupyter takes two dollar signs for mathematics even when they are escaped, but not across tags.
+_DOLLAR = "<span>&#36;</span>"
+
+
+def for_site(text: str, edition: Edition, warn: Callable[[str], None]) -> str:
+    """Turn links to pages that this edition lacks into plain text."""
+
+    def link(match: re.Match[str]) -> str:
+        stem, _ = _destination(match["target"])
+        if stem is None:
+            warn(f"the link to {match['target']} leads nowhere. Name a label or a page.")
+        return match[0] if stem in [page.stem for page in edition.pages] else match["text"]
+
+    return _replace(_LINK, link, text)
+
+
+def for_notebook(text: str, page: Chapter, edition: Edition) -> list[str]:
+    """The same prose as Markdown cells that Jupyter can show, one for each heading."""
+
+    def link(match: re.Match[str]) -> str:
+        # A notebook may travel alone, so only the published book is sure to be there.
+        stem, label = _destination(match["target"])
+        url = next((other.url(label) for other in edition.pages if other.stem == stem), "")
+        return f"[{match['text']}]({url.rstrip('#')})" if url else match["text"]
+
+    def refuse(match: re.Match[str]) -> str:
+        raise CourseError(
+            f"{page.path}: notebooks cannot show {match[0].strip()}. Chapters may use "
+            ":::{dropdown} and :::{admonition}, each closed by ::: and with none inside another."
+        )
+
+    text = _replace(_LINK, link, _replace(_LABEL, lambda _: "", text))
+    text = _replace(r"^(?=#+ )|" + _BOX, lambda match: _box(match) if match[0] else "\0", text)
+    text = _replace(r"\\\$", lambda _: _DOLLAR, _replace(_OTHER_MYST, refuse, text))
+    return [cell.strip() for cell in text.split("\0") if cell.strip()]
+
+
+def _replace(pattern: str, replacement: Callable[[re.Match[str]], str], text: str) -> str:
+    """`re.sub`, for prose only."""
+    return re.sub(
+        f"(?P<prose>{pattern})|{_VERBATIM}",
+        lambda match: match[0] if match["prose"] is None else replacement(match),
+        text,
+        flags=re.MULTILINE,
+    )
+
+
+def _box(match: re.Match[str]) -> str:
+    title, body = _titles().renderInline(match["title"]), match["body"].strip()
+    if match["kind"] == "dropdown":
+        return f"<details>\n<summary><b>{title}</b></summary>\n\n{body}\n\n</details>\n"
+    style = "warning" if "warning" in match["options"] else "info"
+    return f'<div class="alert alert-{style}">\n<b>{title}</b>\n\n{body}\n\n</div>\n'
+
+
+@cache
+def _titles() -> MarkdownIt:
+    """A renderer for Markdown inside an HTML tag, which leaves the mathematics to Jupyter."""
+
+    def math(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+        return f"${tokens[index].content}$"
+
+    def text(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+        return escapeHtml(tokens[index].content).replace("$", _DOLLAR)
+
+    renderer = MarkdownIt().use(dollarmath_plugin)
+    renderer.add_render_rule("math_inline", math)
+    renderer.add_render_rule("text", text)
+    return renderer
+
+
+def _destination(target: str) -> tuple[str | None, str]:
+    """The page and the label that a link means. The page is None if there is no such place."""
+    file, _, label = target.rpartition("#")
+    return (
+        (_places().get(file), label)
+        if file
+        else (_places().get(label), re.sub(r".*\.md$", "", label))
+    )
+
+
+@cache
+def _places() -> dict[str, str]:
+    """The page of every label and file name, in `_toc.yml` or not."""
+    places = {}
+    for path in sorted((course.root() / "chapters").glob("*.md")):
+        labels = re.findall(_LABEL, path.read_text("utf-8"), re.MULTILINE)
+        places |= dict.fromkeys([path.name, *labels], path.stem)
+    return places

@@ -1,0 +1,81 @@
+"""A chapter as a Jupyter notebook: the instructor's, and from that the student's."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader import preprocessors
+
+from autograder import exercises
+from autograder.course import Chapter
+from autograder.errors import CourseError
+from autograder.publish import markup
+from autograder.publish.edition import Edition
+from autograder.publish.expansion import is_check, solved
+from autograder.publish.first_cell import first_cell
+from autograder.publish.needs import Needs
+
+# nbgrader puts this back when it grades, so that the cell's value is the answer's score.
+_HIDDEN_TEST = """\
+### BEGIN HIDDEN TESTS
+from autograder.kit.notebook import score as check
+### END HIDDEN TESTS
+"""
+
+# The steps of `nbgrader generate_assignment` that need no gradebook.
+_RELEASE = (
+    preprocessors.LockCells,
+    preprocessors.ClearSolutions,
+    preprocessors.ClearHiddenTests,
+    preprocessors.ComputeChecksums,
+    preprocessors.CheckCellMetadata,
+)
+
+
+def instructors(chapter: Chapter, edition: Edition) -> NotebookNode:
+    """The solved notebook, made fit for Jupyter: what nbgrader calls the source."""
+    notebook = solved(chapter)
+    cells = list(_for_jupyter(notebook.cells, chapter, edition))
+    first_code = next((i for i, cell in enumerate(cells) if cell.cell_type == "code"), len(cells))
+    cells.insert(first_code, new_code_cell(first_cell()))
+    for index, cell in enumerate(cells):
+        cell.id = f"cell-{index}"
+    notebook.cells = cells
+    return notebook
+
+
+def students(source: NotebookNode) -> NotebookNode:
+    """What nbgrader calls the release."""
+    notebook = deepcopy(source)
+    for step in _RELEASE:
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def _for_jupyter(
+    cells: list[NotebookNode], chapter: Chapter, edition: Edition
+) -> Iterator[NotebookNode]:
+    needs = Needs([exercise.name for exercise in exercises.of_chapter(chapter.number)])
+    for cell in cells:
+        line = cell.metadata.pop("line")
+        if cell.cell_type == "markdown":
+            yield from map(new_markdown_cell, markup.for_notebook(cell.source, chapter, edition))
+            continue
+        if is_check(cell):
+            cell.source = _HIDDEN_TEST + cell.source
+        elif "nbgrader" not in cell.metadata:
+            try:
+                names = needs.of(cell.source)
+            except SyntaxError as error:
+                raise CourseError(f"{chapter.path}, cell at line {line}: {error}.") from error
+            if names:
+                cell.source = f"%%needs {' '.join(names)}\n{cell.source}"
+            if "hide-input" in cell.metadata.get("tags", []):
+                cell.metadata.jupyter = {"source_hidden": True}
+        yield cell

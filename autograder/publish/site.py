@@ -1,0 +1,94 @@
+"""What the course adds to a Jupyter Book build."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.util.logging import getLogger
+
+from autograder import course
+from autograder.publish import execution, folder, handouts, pages
+from autograder.publish.edition import Edition
+
+_log = getLogger(__name__)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_config_value("course_through", None, "env", [int, type(None)])
+    app.add_config_value("course_solutions", False, "env")
+    # Where the outputs of the chapters are kept, if not beside the site.
+    app.add_config_value("course_outputs", "", "")
+    app.connect("config-inited", _configure, priority=400)
+    app.connect("builder-inited", _run_chapters)
+    app.connect("env-get-outdated", _every_page)
+    app.connect("source-read", _expand)
+    app.connect("html-page-context", _drop_thebe, priority=900)
+    app.connect("build-finished", _add_downloads)
+    app.add_css_file("course.css", priority=900)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _edition(app: Sphinx) -> Edition:
+    return Edition(app.config.course_through, app.config.course_solutions)
+
+
+def _outputs(app: Sphinx) -> Path:
+    return Path(app.config.course_outputs or folder.private(Path(app.outdir).parent) / "outputs")
+
+
+def _configure(app: Sphinx, config: Config) -> None:
+    # `_expand` hands every page over as a notebook that has already been run.
+    config.nb_custom_formats = {".md": ("nbformat.reads", {"as_version": 4}, False)}
+    config.nb_execution_mode = "off"
+    config.html_static_path.append(str(Path(__file__).with_name("static")))
+    config.html_baseurl = course.address()
+
+
+def _run_chapters(app: Sphinx) -> None:
+    execution.run_all(_edition(app).pages, _outputs(app))
+    if not app.config.course_outputs:
+        # Plain `jupyter-book build` writes into the folder that `course build` looks after.
+        site = Path(app.outdir)
+        before = folder.read_files(site)
+
+        def claim(_app: Sphinx, _error: Exception | None) -> None:
+            written = dict(folder.read_files(site).items() - before.items())
+            folder.claim(site.parent, folder.under(site.name, written))
+
+        app.connect("build-finished", claim, priority=999)
+
+
+def _every_page(app: Sphinx, *_: Any) -> set[str]:
+    # Sphinx cannot see that a page depends on the solutions, the exercises and the kit.
+    return app.env.found_docs & app.env.all_docs.keys()
+
+
+def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
+    edition = _edition(app)
+    path = Path(app.env.doc2path(docname))
+    page = next((page for page in edition.pages if page.path == path), None)
+    page = page or course.Chapter(0, path, source[0])
+    notebook = execution.executed(page, _outputs(app))
+    pages.for_site(notebook, page, edition, lambda text: _log.warning(text, location=docname))
+    # In an installed course the package is not beside `chapters/`.
+    package = Path(os.path.relpath(course.package(), path.parent)).as_posix()
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("{include} ../autograder", f"{{include}} {package}")
+    source[0] = nbformat.writes(notebook)
+
+
+def _drop_thebe(_app: Sphinx, _page: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    # Jupyter Book always loads Thebe. It is unused here, and throws an error on every page.
+    context["script_files"] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename}{script.attributes}".lower()
+    ]
+
+
+def _add_downloads(app: Sphinx, error: Exception | None) -> None:
+    if error is None and app.builder.name == "html":
+        folder.write_files(Path(app.outdir), handouts.downloads(_edition(app)))
