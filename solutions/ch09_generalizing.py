@@ -37,8 +37,9 @@ def predict_prices(features: Matrix, prices: Vector, new_features: Matrix) -> Ve
     """
 
     def expand(rows: Matrix) -> Matrix:
-        area, age, lot = rows[:, 0], rows[:, 2], rows[:, 6]
-        return np.column_stack([rows, np.sqrt(np.maximum(age, 0)), np.sqrt(lot), area * age])
+        z = (rows - features.mean(axis=0)) / features.std(axis=0)
+        roots = np.sqrt(np.maximum(rows[:, [2, 6]], 0))
+        return np.column_stack([rows, roots, z[:, 0] * z[:, 2]])
 
     mu, sigma = expand(features).mean(axis=0), expand(features).std(axis=0)
 
@@ -48,6 +49,6 @@ def predict_prices(features: Matrix, prices: Vector, new_features: Matrix) -> Ve
     X = design(features)
     alpha = 1 / np.linalg.eigvalsh(X.T @ X / len(X)).max()
     theta = np.zeros(X.shape[1])
-    for _ in range(1000):
+    for _ in range(500):
         theta = theta - alpha * (X.T @ (X @ theta - prices)) / len(X)
     return design(new_features) @ theta
