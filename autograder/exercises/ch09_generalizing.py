@@ -1,6 +1,7 @@
 """Chapter 9: does it generalize?"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import combinations, cycle
 
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
@@ -77,31 +78,32 @@ def _errors(x: Vector, y: Vector, x_valid: Vector, y_valid: Vector, max_degree: 
     return np.sqrt(np.mean((np.array(fits) - y_valid) ** 2, axis=1))
 
 
-def _noisy_polynomial(rng: np.random.Generator) -> Problem:
-    degree = int(rng.integers(1, 5))
-    theta = rng.choice([-1, 1], degree + 1) * rng.uniform(0.5, 2, degree + 1)
-    x = (np.linspace(-2, 2, 9) + rng.uniform(-0.2, 0.2, 9)).round(1)
-    # The validation rows lie to one side, so that scaling them by their own statistics shows.
-    x_valid = rng.uniform(-1, 2.4, 6).round(1)
-    y, y_valid = ((10 + rng.normal(polyval(at, theta), 0.5)).round(1) for at in (x, x_valid))
+def _clear_choice(rng: np.random.Generator, degree: int) -> Problem:
+    """A noisy polynomial on which `degree` wins by so much that rounding cannot matter."""
     max_degree = int(rng.integers(max(degree, 3), 7))
-    return {"x": x, "y": y, "x_valid": x_valid, "y_valid": y_valid, "max_degree": max_degree}
-
-
-def _exposes(mistake: Callable[..., float], problem: Problem) -> bool:
-    """Whether one degree wins by so much that rounding cannot matter, and the mistake misses it."""
-    errors = _errors(**problem)
-    best, second = np.argsort(errors)[:2]
-    return bool(errors[best] < 0.8 * errors[second] and mistake(*problem.values()) != best + 1)
+    while True:
+        theta = rng.choice([-1, 1], degree + 1) * rng.uniform(0.5, 2, degree + 1)
+        x = (np.linspace(-2, 2, 9) + rng.uniform(-0.2, 0.2, 9)).round(1)
+        # The validation rows lie to one side, so that scaling them by their own statistics shows.
+        x_valid = rng.uniform(-1, 2.4, 6).round(1)
+        y, y_valid = ((10 + rng.normal(polyval(at, theta), 0.5)).round(1) for at in (x, x_valid))
+        errors = _errors(x, y, x_valid, y_valid, max_degree)
+        if errors[degree - 1] < 0.8 * np.delete(errors, degree - 1).min():
+            problem = {"x": x, "y": y, "x_valid": x_valid, "y_valid": y_valid}
+            return problem | {"max_degree": max_degree}
 
 
 def curves(rng: np.random.Generator) -> Drawn:
-    # A wrong method often hits the right degree by luck, so each mistake gets a case of its own.
-    for mistake in choose_degree.wrong:
-        problem = _noisy_polynomial(rng)
-        while not _exposes(mistake, problem):
-            problem = _noisy_polynomial(rng)
-        yield "general", problem
+    # Two methods often choose the same degree by luck, so draw on until all are told apart.
+    alike = list(combinations([solutions.choose_degree, *choose_degree.wrong], 2))
+    for drawn, degree in enumerate(cycle([2, 1, 3, 4])):
+        if drawn >= 8 and not alike:
+            return
+        problem = _clear_choice(rng, degree)
+        still = [(f, g) for f, g in alike if f(*problem.values()) == g(*problem.values())]
+        if drawn < 8 or still != alike:
+            yield "general", problem
+        alike = still
 
 
 choose_degree: Exercise = Exercise(
@@ -171,7 +173,7 @@ def towns(rng: np.random.Generator) -> Drawn:
     # The unseen houses lean large or small, so that scaling them by themselves shows.
     for lean in (0.6, -0.6, 0.3):
         town = Town.draw(rng)
-        features, prices = town.sales(rng, 400)
+        features, prices = town.sales(rng, 500)
         new_features, true_prices = town.sales(rng, 300, lean)
         arguments = {"features": features, "prices": prices, "new_features": new_features}
         plain_prices = _linear(features, prices, new_features)

@@ -21,7 +21,7 @@ FEATURES = (
     "lot_area",
     "garage_cars",
 )
-AREA, AGE, HALF_BATHS, LOT = 0, 2, 5, 6
+AREA, AGE, FULL_BATHS, HALF_BATHS, LOT = 0, 2, 4, 5, 6
 # Real prices scatter far more, but then luck would outweigh the choice of features.
 NOISE = 0.04
 
@@ -46,9 +46,9 @@ class Town:
         features = rng.choice(real, m, p=weights / weights.sum())
         for j in (AREA, AGE, LOT):
             features[:, j] = np.round(features[:, j] * rng.uniform(0.95, 1.05, m))
-        # A column of only 0 and 1 equals its own square, which would make a fair X singular.
-        features[: m // 25, HALF_BATHS] = 2
-        rng.shuffle(features)
+        # With only two values in a column, adding its square would make X singular.
+        for j, rare in [(FULL_BATHS, 3), (HALF_BATHS, 2)]:
+            features[rng.choice(m, m // 25, replace=False), j] = rare
         prices = np.exp(_terms(features) @ self.theta + rng.normal(0, NOISE, m))
         return features, prices.round(-2)
 

@@ -30,7 +30,7 @@ def sound_split(cases: Sequence[Case], values: Sequence[Plain]) -> Result:
     splits = []
     for case, value in zip(cases, values, strict=True):
         parts = [as_array(part) for part in as_parts(value) or ()]
-        rows = [p for p in parts if p is not None and p.ndim == 1 and _can_index(p)]
+        rows = [p for p in parts if p is not None and p.ndim == 1 and _are_whole(p)]
         if not len(parts) == len(rows) == 2:
             return 0, Finding(
                 "returns-none" if value is None else None,
@@ -44,8 +44,8 @@ def sound_split(cases: Sequence[Case], values: Sequence[Plain]) -> Result:
     return float(finding is None), finding
 
 
-def _can_index(rows: Array) -> bool:
-    return rows.size == 0 or (rows.dtype.kind == "i")
+def _are_whole(rows: Array) -> bool:
+    return rows.dtype != bool and bool((rows == rows.round()).all())
 
 
 def _faulty_split(case: Case, training: Array, validation: Array) -> Finding | None:
