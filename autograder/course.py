@@ -17,7 +17,7 @@ _LABELLED_HEADING = re.compile(r"^\(([\w-]+)\)=\n+#+ (.+)$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Chapter:
-    """A page of `_toc.yml` whose file name starts with a number, as in `02_cost.md`."""
+    """A page of `_toc.yml`. Its number starts its file name, as in `02_cost.md`, or else is 0."""
 
     number: int
     path: Path
@@ -36,6 +36,10 @@ class Chapter:
     def sections(self) -> dict[str, str]:
         """The title of each section that has a label."""
         return dict(_LABELLED_HEADING.findall(self.text))
+
+    def url(self, label: str) -> str:
+        """The address of a section in the published book; empty if that is not known."""
+        return address() and f"{address()}/chapters/{self.stem}.html#{label}"
 
 
 def is_course(folder: Path) -> bool:
@@ -66,16 +70,22 @@ def import_path() -> str:
 
 
 @cache
-def chapters() -> dict[int, Chapter]:
-    """The chapters that `_toc.yml` lists, by number."""
-    found: dict[int, Chapter] = {}
+def pages() -> list[Chapter]:
+    """The chapters and reference pages that `_toc.yml` lists."""
+    found = []
     for page in _pages(_read_yaml("_toc.yml")):
         path = (root() / page).with_suffix(".md")
-        if number := re.match(r"\d+", path.name):
-            if not path.is_file():
-                raise CourseError(f"_toc.yml lists {page}, but there is no {path}.")
-            found[int(number[0])] = Chapter(int(number[0]), path, path.read_text("utf-8"))
+        if not path.is_file():
+            raise CourseError(f"_toc.yml lists {page}, but there is no {path}.")
+        number = re.match(r"\d+", path.name)
+        found.append(Chapter(int(number[0]) if number else 0, path, path.read_text("utf-8")))
     return found
+
+
+@cache
+def chapters() -> dict[int, Chapter]:
+    """The numbered pages, by number."""
+    return {page.number: page for page in pages() if page.number}
 
 
 @cache

@@ -1,0 +1,28 @@
+"""The `course` command. Each subcommand imports its machinery when it runs, to keep help quick."""
+
+from typing import Any
+
+import click
+
+from autograder.cli.build import build, serve
+from autograder.cli.check import check
+from autograder.cli.demo import demo
+from autograder.cli.grade import grade
+from autograder.errors import CourseError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CourseError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            where = f" ({error.filename})" if error.filename else ""
+            raise click.ClickException(f"{error.strerror or error}{where}.") from error
+
+
+@click.group(cls=_Commands, commands=[demo, build, serve, check, grade])
+@click.version_option(package_name="linear-regression-course")
+def main() -> None:
+    """Build the linear regression course, check notebooks and grade a class."""

@@ -1,0 +1,17 @@
+"""The exercises: one module per chapter, with cases, points and known mistakes."""
+
+from autograder.exercises.declaration import Exercise
+from autograder.exercises.discovery import catalog, modules, of_chapter
+from autograder.exercises.publishing import bare_spec, freeze, public_spec, spec_named, verify
+
+__all__ = [
+    "Exercise",
+    "bare_spec",
+    "catalog",
+    "freeze",
+    "modules",
+    "of_chapter",
+    "public_spec",
+    "spec_named",
+    "verify",
+]

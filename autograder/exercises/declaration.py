@@ -1,0 +1,104 @@
+"""How an author declares an exercise: its reference, its points, its cases, its known mistakes."""
+
+import inspect
+import re
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autograder.errors import CourseError
+from autograder.exercises import stubs
+from autograder.exercises.mistakes import KnownMistakes
+from autograder.kit.probe import Rules, observe
+from autograder.kit.spec import Case
+
+Function = Callable[..., Any]
+# Yields (family, values by name). An exercise takes the values that its parameters name.
+Cases = Callable[[np.random.Generator], Iterable[tuple[str, dict[str, Any]]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise(KnownMistakes):
+    reference: Function
+    points: float
+    cases: Cases
+    # The label of the section that teaches it.
+    section: str = ""
+    # The names of the parts of the result, if it is a tuple.
+    returns: tuple[str, ...] = ()
+    tolerance: float = 1e-6
+    # Whether a Python loop loses points. Needs cases of the families "general" and "large".
+    vectorized: bool = False
+    # The kit's helpers that refuse to run while it is judged.
+    forbids: tuple[str, ...] = ("fit",)
+    # A function whose body the student starts from.
+    starter: Function | None = None
+    # A function of `kit.acceptance`, to judge by in place of equality with the reference.
+    accept: Function | None = None
+    # The lines of the student's code that one call may run before it counts as endless.
+    max_steps: int = Rules.max_steps
+    _drawn: dict[int | None, tuple[Case, ...]] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    @property
+    def chapter(self) -> int:
+        """The number in the name of the reference's module, as in `solutions.ch02_cost`."""
+        return int(re.findall(r"\d+", self.reference.__module__)[0])
+
+    @property
+    def solution_file(self) -> str:
+        return f"{self.reference.__module__.replace('.', '/')}.py"
+
+    @property
+    def file(self) -> str:
+        return self.solution_file.replace("solutions/", "autograder/exercises/")
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.max_steps, self.forbids)
+
+    @cached_property
+    def stub(self) -> str:
+        """What a student starts from."""
+        body = stubs.body(self.starter) if self.starter else stubs.PLACEHOLDER
+        return stubs.head(self.reference) + body
+
+    @cached_property
+    def solution(self) -> str:
+        return stubs.head(self.reference) + stubs.body(self.reference)
+
+    def cases_for(self, seed: int | None) -> tuple[Case, ...]:
+        """The hidden cases that a private seed draws. None draws the public ones."""
+        if seed not in self._drawn:
+            entropy = [zlib.crc32(self.name.encode()), *([] if seed is None else [1, seed])]
+            drawn = self.cases(np.random.default_rng(entropy))
+            self._drawn[seed] = tuple(self._case(family, values) for family, values in drawn)
+        return self._drawn[seed]
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.reference).parameters.values())
+
+    def _case(self, family: str, values: dict[str, Any]) -> Case:
+        for parameter in self._parameters:
+            if parameter.name not in values and parameter.default is parameter.empty:
+                raise CourseError(
+                    f"{self.file}: the {family} case of {self.name} has no {parameter.name}. "
+                    "Give each case a value for every parameter."
+                )
+        arguments = {p.name: values[p.name] for p in self._parameters if p.name in values}
+        (outcome,) = observe(self.reference, {}, [tuple(arguments.values())], self.rules)
+        if failure := outcome.failure:
+            raise CourseError(
+                f"{self.solution_file}: {self.name} raises {failure.kind} on its "
+                f"{family} case ({failure.text}). Mend the reference, or the case in {self.file}."
+            )
+        facts = {k: v for k, v in values.items() if k not in arguments} if self.accept else {}
+        return Case(family, arguments, outcome.value, facts)

@@ -1,0 +1,175 @@
+"""Call an answer and write down what happened. This is the student's side of the judge."""
+
+import builtins
+import contextlib
+import inspect
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from autograder.kit import helpers
+from autograder.kit.values import Plain, plain
+
+Namespace = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What one call may use: lines of the student's code run, and all helpers but `forbids`."""
+
+    max_steps: int = 100_000
+    forbids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An exception. `line` counts from the answer's `def`; `quote` is the text of that line.
+
+    `inside` names the student's other function that raised it, if the answer itself did not.
+    """
+
+    kind: str
+    text: str
+    line: int | None = None
+    quote: str = ""
+    inside: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`changed` holds the positions of the arguments that the call changed."""
+
+    value: Plain = None
+    failure: Failure | None = None
+    changed: tuple[int, ...] = ()
+    printed: bool = False
+    steps: int = 0
+
+
+class NeverEnds(BaseException):
+    """The steps ran out. Not an Exception, so that `except Exception` does not swallow it."""
+
+
+class StepCounter:
+    """Count the lines run in a namespace and stop at a limit: a busy machine changes neither."""
+
+    def __init__(self, namespace: Namespace, limit: int) -> None:
+        self.namespace, self.limit, self.steps = namespace, limit, 0
+
+    def run(self, function: Callable[..., Any], *args: Any) -> Any:
+        def on_line(frame: FrameType, event: str, arg: object) -> Any:
+            self.steps += 1
+            if self.steps > self.limit:
+                raise NeverEnds
+            return on_line
+
+        def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            return on_line if frame.f_globals is self.namespace else None
+
+        previous = sys.gettrace()
+        sys.settrace(on_call)
+        try:
+            return function(*args)
+        finally:
+            sys.settrace(previous)
+
+
+class _Sink(io.TextIOBase):
+    """Swallows output, and notes that there was some."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+    def print(self, *values: object, file: Any = None, **options: Any) -> None:
+        # Formatting arrays is slow enough to make a loop that prints look endless.
+        if file is None or file is self:
+            self.used = True
+        else:
+            _print(*values, file=file, **options)
+
+
+_print = builtins.print
+
+
+@contextlib.contextmanager
+def quiet(forbids: Iterable[str] = ()) -> Iterator[_Sink]:
+    """Make prints and warnings harmless, whatever the notebook has set."""
+    sink, streams = _Sink(), (sys.stdout, sys.stderr, builtins.print)
+    sys.stdout, sys.stderr, builtins.print = sink, sink, sink.print  # type: ignore[assignment]
+    helpers.forbidden.update(forbids)
+    try:
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            yield sink
+    finally:
+        sys.stdout, sys.stderr, builtins.print = streams
+        helpers.forbidden.difference_update(forbids)
+
+
+def observe(
+    function: Callable[..., Any],
+    namespace: Namespace,
+    calls: Iterable[tuple[Any, ...]],
+    rules: Rules,
+) -> list[Outcome]:
+    """Make each call on copies of its arguments. After one that never ends, make no more."""
+    outcomes: list[Outcome] = []
+    with quiet(rules.forbids) as sink:
+        for args in calls:
+            last = outcomes[-1] if outcomes else Outcome()
+            endless = last.failure and last.failure.kind == NeverEnds.__name__
+            outcomes.append(last if endless else _call(function, namespace, args, rules, sink))
+    return outcomes
+
+
+def _call(
+    function: Callable[..., Any],
+    namespace: Namespace,
+    args: tuple[Any, ...],
+    rules: Rules,
+    sink: _Sink,
+) -> Outcome:
+    copies = [arg.copy() if isinstance(arg, np.ndarray | list) else arg for arg in args]
+    counter, sink.used = StepCounter(namespace, rules.max_steps), False
+    value, failure = None, None
+    try:
+        value = plain(counter.run(function, *copies))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        failure = _failure(error, function, namespace)
+    changed = tuple(k for k, arg in enumerate(args) if not _unchanged(arg, copies[k]))
+    return Outcome(value, failure, changed, sink.used, counter.steps)
+
+
+def _unchanged(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return before.shape == after.shape and before.tobytes() == after.tobytes()
+    if isinstance(before, list):
+        return list(map(id, before)) == list(map(id, after))
+    return True
+
+
+def _failure(error: BaseException, function: Callable[..., Any], namespace: Namespace) -> Failure:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    line, quote, inside = None, "", None
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if code is None or frame.f_globals is not namespace:
+            continue
+        here = frame.f_code
+        if here is code or here.co_qualname.startswith(f"{code.co_qualname}.<locals>"):
+            line, inside = number - code.co_firstlineno + 1, None
+            quote = linecache.getline(here.co_filename, number).strip()[:200]
+        else:
+            inside = here.co_qualname.partition(".")[0]
+    return Failure(type(error).__name__, str(error)[:300], line, quote, inside)

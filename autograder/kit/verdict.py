@@ -1,0 +1,90 @@
+"""What a student is told about one exercise."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from string import Template
+
+from autograder.kit.spec import Reading, Spec
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One cause. `kind` is None where it is not known; `section` is a label in the book."""
+
+    kind: str | None
+    text: str
+    section: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What was seen, then the causes. `missing` says that there is no answer to speak of."""
+
+    seen: str
+    findings: tuple[Finding, ...] = ()
+    missing: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    status: str
+    score: float
+    points: float
+    mistakes: tuple[str, ...] = ()
+    line: int | None = None
+    message: str = ""
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def headline(self) -> str:
+        sign = {"passed": "✓", "failed": "✗", "missing": "○"}[self.status]
+        return f"{sign} {self.name}  {self.score:g} of {self.points:g}"
+
+    def text(self) -> str:
+        pointers = [f"{_pointer(r, f'“{r.title}”')} {r.url}".strip() for r in self.readings]
+        return "\n  ".join([self.headline, *self.message.splitlines(), *pointers])
+
+    def html(self, link: Callable[[Reading], str] = lambda reading: reading.url) -> str:
+        """The verdict as a box. `link` gives a section's address, or nothing."""
+        pointers = []
+        for reading in self.readings:
+            title, url = escape(reading.title), escape(link(reading))
+            pointers.append(_pointer(reading, f'<a href="{url}">{title}</a>' if url else title))
+        colour = {"passed": "#009e73", "failed": "#d55e00", "missing": "#888888"}[self.status]
+        return Template(Path(__file__).with_name("verdict.html").read_text("utf-8")).substitute(
+            status=self.status,
+            colour=colour,
+            headline=escape(self.headline),
+            message=escape(self.message),
+            readings=" ".join(pointers),
+        )
+
+
+def _pointer(reading: Reading, title: str) -> str:
+    where = f"chapter {reading.chapter}" if reading.chapter else "the NumPy refresher"
+    return f"See {title} in {where}."
+
+
+def conclude(spec: Spec, share: float, diagnosis: Diagnosis) -> Verdict:
+    """Put marks and words together. The words never change the marks."""
+    score = round(spec.points * share, 4)
+    if share == 1:
+        return Verdict(spec.name, "passed", score, spec.points, message=diagnosis.seen)
+    if diagnosis.missing and share == 0:
+        return Verdict(spec.name, "missing", score, spec.points, message=diagnosis.seen)
+    findings = diagnosis.findings
+    labels = dict.fromkeys([f.section or spec.section for f in findings] or [spec.section])
+    return Verdict(
+        spec.name,
+        "failed",
+        score,
+        spec.points,
+        mistakes=tuple(dict.fromkeys(f.kind for f in findings if f.kind)),
+        line=next((f.line for f in findings if f.line), None),
+        message="\n".join(filter(None, [diagnosis.seen, *(f.text for f in findings)])),
+        readings=tuple(spec.readings[label] for label in labels if label in spec.readings),
+    )
