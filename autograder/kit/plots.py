@@ -70,7 +70,7 @@ def slider(
         display({"text/html": page, "text/plain": alt}, raw=True)
 
 
-def _dollar_label(amount: float, _position: int | None) -> str:
+def _dollar_label(amount: float, _position: float) -> str:
     sign, size = "−" if amount < 0 else "", abs(amount)
     unit, suffix = (1e6, "M") if size >= 1e6 else (1e3, "k") if size >= 1e3 else (1, "")
     return rf"{sign}\${size / unit:,g}{suffix}"

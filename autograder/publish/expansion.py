@@ -3,8 +3,6 @@
 The site, the students' notebooks and the nbgrader course are all made from that notebook.
 """
 
-import textwrap
-
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
@@ -58,9 +56,12 @@ def is_check(cell: NotebookNode) -> bool:
 
 def _answer_and_check(exercise: Exercise) -> list[NotebookNode]:
     head = stubs.head(exercise.reference)
-    body = exercise.solution.removeprefix(head).rstrip()
-    begin, end = (textwrap.indent(f"### {word} SOLUTION", "    ") for word in ("BEGIN", "END"))
-    answer = _graded_cell(f"{head}{begin}\n{body}\n{end}", exercise.name, solution=True)
+    body = _region("SOLUTION", exercise.solution.removeprefix(head))
+    if exercise.starter:
+        # nbgrader puts its own stub where a solution was. It then drops a mark scheme, stub and
+        # all, which leaves the starter code. Here that code comes after the reference's return.
+        body = _region("MARK SCHEME", body) + "\n" + exercise.stub.removeprefix(head)
+    answer = _graded_cell(head + body, exercise.name, solution=True)
     check = _graded_cell(
         f"check({exercise.name})",
         f"check_{exercise.name}",
@@ -69,6 +70,10 @@ def _answer_and_check(exercise: Exercise) -> list[NotebookNode]:
         points=exercise.points,
     )
     return [answer, check]
+
+
+def _region(name: str, code: str) -> str:
+    return f"    ### BEGIN {name}\n{code}\n    ### END {name}"
 
 
 def _graded_cell(source: str, grade_id: str, **settings: float) -> NotebookNode:

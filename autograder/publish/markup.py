@@ -107,7 +107,7 @@ def _destination(target: str) -> tuple[str | None, str]:
 @cache
 def _places() -> dict[str, str]:
     """The page of every label and file name, in `_toc.yml` or not."""
-    places = {}
+    places: dict[str, str] = {}
     for path in sorted((course.root() / "chapters").glob("*.md")):
         labels = re.findall(_LABEL, path.read_text("utf-8"), re.MULTILINE)
         places |= dict.fromkeys([path.name, *labels], path.stem)

@@ -17,20 +17,24 @@ from autograder.publish.expansion import is_check, solved
 from autograder.publish.first_cell import first_cell
 from autograder.publish.needs import Needs
 
-# nbgrader puts this back when it grades, so that the cell's value is the answer's score.
-_HIDDEN_TEST = """\
+# nbgrader puts the hidden lines back when it grades, and takes the cell's value as the score.
+_TEST = """\
 ### BEGIN HIDDEN TESTS
-from autograder.kit.notebook import score as check
+from autograder.kit import check, notebook
 ### END HIDDEN TESTS
-"""
+check({name})
+### BEGIN HIDDEN TESTS
+notebook.score("{name}")
+### END HIDDEN TESTS"""
 
 # The steps of `nbgrader generate_assignment` that need no gradebook.
 _RELEASE = (
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ComputeChecksums,
-    preprocessors.CheckCellMetadata,
+    preprocessors.LockCells(),
+    preprocessors.ClearSolutions(),
+    preprocessors.ClearHiddenTests(),
+    preprocessors.ClearMarkScheme(enforce_metadata=False),
+    preprocessors.ComputeChecksums(),
+    preprocessors.CheckCellMetadata(),
 )
 
 
@@ -50,7 +54,7 @@ def students(source: NotebookNode) -> NotebookNode:
     """What nbgrader calls the release."""
     notebook = deepcopy(source)
     for step in _RELEASE:
-        notebook, _ = step().preprocess(notebook, {})
+        notebook, _ = step.preprocess(notebook, {})
     return notebook
 
 
@@ -68,7 +72,7 @@ def _for_jupyter(
             yield from map(new_markdown_cell, markup.for_notebook(cell.source, chapter, edition))
             continue
         if is_check(cell):
-            cell.source = _HIDDEN_TEST + cell.source
+            cell.source = _TEST.format(name=cell.metadata.nbgrader.grade_id.removeprefix("check_"))
         elif "nbgrader" not in cell.metadata:
             try:
                 names = needs.of(cell.source)

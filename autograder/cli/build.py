@@ -1,0 +1,73 @@
+"""`course build` and `course serve`."""
+
+import errno
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from autograder.cli.common import choose_course
+from autograder.errors import CourseError
+
+_out = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="_build",
+    show_default=True,
+    help="The folder that holds the build.",
+)
+
+
+@click.command()
+@_out
+@click.option("--through", type=click.IntRange(1), metavar="N", help="Only chapters 1 to N.")
+@click.option("--solutions", is_flag=True, help="Add a folded solution to each exercise's page.")
+@click.option("--pdf", is_flag=True, help="Also print book.pdf, with an installed Chromium.")
+def build(out: Path, through: int | None, solutions: bool, pdf: bool) -> None:
+    """Build the site, the notebooks and the assignments.
+
+    A build replaces what the last one wrote, and leaves your own files in the folder alone.
+    """
+    choose_course()
+    from autograder.publish import build as publishing
+    from autograder.publish.edition import Edition
+
+    publishing.build(out, Edition(through, solutions), pdf, say=click.echo)
+    made = {
+        "html": "the site, with solutions" if solutions else "the site",
+        "notebooks": "for students: the notebooks and their kit",
+        "nbgrader": "for you alone: an nbgrader course directory",
+        "gradescope": "for you alone: an autograder zip for each chapter",
+    } | ({"book.pdf": "the book, to print"} if pdf else {})
+    click.echo(f"\nBuilt in {out}:")
+    for name, purpose in made.items():
+        click.echo(f"  {name:<12}{purpose}")
+    where = "" if out == Path("_build") else " --out, with that folder"
+    click.echo(f"\nTo read the book, run course serve{where}.")
+
+
+@click.command()
+@_out
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free one.",
+)
+def serve(out: Path, port: int) -> None:
+    """Show the built site, to this machine only."""
+    from autograder.publish.serving import serving
+
+    site = out / "html"
+    if not (site / "index.html").is_file():
+        raise CourseError(f"There is no site in {site}. Run course build first.")
+    try:
+        with serving(site, port) as address, suppress(KeyboardInterrupt):
+            click.echo(f"The book is at {address}/  (Ctrl+C stops it)")
+            threading.Event().wait()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CourseError(f"Port {port} is in use. Choose another with --port.") from error
+        raise

@@ -1,0 +1,81 @@
+"""`course build`: make everything afresh in a temporary folder, then put it in place."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+from jupyter_book.sphinx import build_sphinx
+
+from autograder import course, exercises
+from autograder.errors import CourseError
+from autograder.publish import execution, folder, handouts, nbgrader_course, notebooks, pdf
+from autograder.publish.edition import Edition
+from autograder.publish.folder import Files, read_files, under
+
+
+def build(
+    out: Path,
+    edition: Edition = Edition(),  # noqa: B008 (frozen)
+    with_pdf: bool = False,
+    say: Callable[[str], None] = print,
+) -> None:
+    """Write `html/`, `notebooks/`, `nbgrader/` and `gradescope/` into `out`, or change nothing."""
+    if not edition.chapters:
+        raise CourseError("There is no chapter to build. Check --through and _toc.yml.")
+    chromium = pdf.find_chromium() if with_pdf else None
+    # An author's slip should be reported before anything slow starts.
+    for chapter in edition.chapters:
+        notebooks.instructors(chapter, edition)
+    out = out.resolve()
+    outputs = folder.private(out) / "outputs"
+    outputs.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.private(out) / "lock"), TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        say("Checking the references and running the chapters")
+        with ThreadPoolExecutor(1) as background:
+            running = background.submit(execution.run_all, edition.pages, outputs)
+            exercises.verify([chapter.number for chapter in edition.chapters])
+            running.result()
+
+        say("Writing the site, the notebooks and the assignments")
+        site = _sphinx("html", edition, scratch, outputs)
+        seed = nbgrader_course.private_seed(out / "nbgrader")
+        files: Files = {
+            **under("html", read_files(site)),
+            **under("notebooks", handouts.notebook_folder(edition.chapters, edition)),
+            **under("nbgrader", nbgrader_course.course_directory(edition, seed)),
+        }
+        if chromium:
+            say("Printing the book")
+            single_page = _sphinx("singlehtml", edition, scratch, outputs)
+            files["book.pdf"] = pdf.printed(single_page, chromium)
+        for note in folder.install(out, files):
+            say(note)
+
+
+def _sphinx(builder: str, edition: Edition, scratch: Path, outputs: Path) -> Path:
+    """Do what `jupyter-book build` does, for this edition. Return the folder that it wrote."""
+    toc, site = scratch / "_toc.yml", scratch / builder
+    toc.write_text(edition.table_of_contents(), "utf-8")
+    failure = build_sphinx(
+        course.root(),
+        site,
+        noconfig=True,
+        path_config=course.root() / "_config.yml",
+        confoverrides={
+            "external_toc_path": toc.as_posix(),
+            "latex_individualpages": False,
+            "course_through": edition.through,
+            "course_solutions": edition.solutions,
+            "course_outputs": str(outputs),
+        },
+        builder=builder,
+        quiet=True,
+    )
+    if isinstance(failure, KeyboardInterrupt):
+        raise failure
+    if failure:
+        raise CourseError("Jupyter Book could not build the site. Its message is above.")
+    return site

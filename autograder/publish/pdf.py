@@ -1,0 +1,47 @@
+"""The book as a PDF: its single-page build, printed by an installed Chromium."""
+
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+from autograder import course
+from autograder.errors import CourseError
+from autograder.publish.serving import serving
+
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+
+
+def find_chromium() -> str:
+    """The browser to print with. Raises if printing cannot work, so call it before building."""
+    if find_spec("playwright") is None:
+        raise CourseError("--pdf needs Playwright. Run: python -m pip install playwright")
+    for browser in filter(None, map(shutil.which, _BROWSERS)):
+        return browser
+    raise CourseError("--pdf needs Chromium or Chrome on the PATH. Install one of them.")
+
+
+def printed(single_page_site: Path, chromium: str) -> bytes:
+    from playwright.sync_api import sync_playwright
+
+    front_page = course.pages()[0].path.relative_to(course.root()).with_suffix(".html")
+    with serving(single_page_site) as address, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.emulate_media(media="print", color_scheme="light")
+        page.goto(f"{address}/{front_page.as_posix()}", timeout=0)
+        page.evaluate(Path(__file__).with_name("templates").joinpath("print.js").read_text("utf-8"))
+        return page.pdf(
+            format="A4",
+            scale=0.8,
+            margin=dict.fromkeys(("top", "bottom", "left", "right"), "18mm"),  # type: ignore[arg-type]
+            print_background=True,
+            outline=True,
+            tagged=True,
+            display_header_footer=True,
+            header_template="<span></span>",
+            footer_template='<span class="pageNumber" style="font-size: 8pt; margin: auto"></span>',
+        )

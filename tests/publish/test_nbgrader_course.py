@@ -1,0 +1,132 @@
+"""Stock nbgrader, on the course directory as it is built."""
+
+import csv
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from autograder import exercises
+from autograder.errors import CourseError
+from autograder.publish.nbgrader_course import private_seed
+from tests.publish.helpers import answered, python, read, unpacked
+
+STEM = "02_cost"
+RIGHT = {exercise.name: exercise.solution for exercise in exercises.of_chapter(2)}
+POINTS = {exercise.name: exercise.points for exercise in exercises.of_chapter(2)}
+# Right on the public cases, which it has learned by heart.
+BY_HEART = {
+    tuple(case.arguments["y"].tolist() + case.arguments["theta"].tolist()): float(case.expected)
+    for case in exercises.catalog()["cost"].cases_for(None)
+}
+CLASS = {
+    "right": RIGHT,
+    "noisy": RIGHT
+    | {"cost": RIGHT["cost"].replace("    return", "    np.float64(1) / 0\n    return")},
+    "partly": RIGHT
+    | {
+        "cost": "def cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)",
+        "residuals": "def residuals(X, y, theta):\n    r = X @ theta - y\n    y *= 0\n    return r",
+    },
+    "wrong": {name: f"def {name}(X, y, theta):\n    return X.nothing" for name in RIGHT},
+    "by-heart": {"cost": f"def cost(X, y, theta):\n    return {BY_HEART}.get((*y, *theta), 0)"},
+    "untouched": {},
+}
+
+
+def nbgrader(*arguments, cwd):
+    # nbgrader starts alembic from the PATH.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    return python("-m", "nbgrader", *arguments, cwd=cwd, env=os.environ | {"PATH": path})
+
+
+@pytest.fixture(scope="module")
+def directory(built, tmp_path_factory):
+    directory = shutil.copytree(built / "nbgrader", tmp_path_factory.mktemp("stock") / "course")
+    nbgrader("generate_assignment", STEM, "--force", cwd=directory)
+    for student, answers in CLASS.items():
+        folder = directory / "submitted" / student / STEM
+        shutil.copytree(directory / "release" / STEM, folder)
+        notebook = answered(read(folder / f"{STEM}.ipynb"), **answers)
+        nbformat.write(notebook, folder / f"{STEM}.ipynb")
+    nbgrader("autograde", STEM, cwd=directory)
+    nbgrader("generate_feedback", STEM, cwd=directory)
+    nbgrader("export", cwd=directory)
+    return directory
+
+
+@pytest.fixture(scope="module")
+def marks(directory):
+    rows = csv.DictReader((directory / "grades.csv").read_text().splitlines())
+    return {row["student_id"]: float(row["score"]) for row in rows}
+
+
+def test_marks_run_from_full_through_partial_credit_to_none(marks):
+    full = sum(POINTS.values())
+    partly = full - POINTS["cost"] - POINTS["residuals"] / 4
+    assert marks == dict.fromkeys(CLASS, 0) | {"right": full, "noisy": full, "partly": partly}
+
+
+def test_marks_are_those_of_course_grade(directory, marks, tmp_path):
+    for student in CLASS:
+        notebook = directory / "submitted" / student / STEM / f"{STEM}.ipynb"
+        shutil.copy(notebook, tmp_path / f"{student}.ipynb")
+    out = directory.parent / "graded"
+    python("-m", "autograder", "grade", tmp_path, "--out", out, cwd=directory.parent)
+    submissions = json.loads((out / "results.json").read_bytes())["submissions"]
+    assert {submission["student"]: submission["score"] for submission in submissions} == marks
+
+
+def test_feedback_holds_the_diagnosis(directory):
+    page = (directory / "feedback/partly" / STEM / f"{STEM}.html").read_text("utf-8")
+    assert "verdict-failed" in page and "twice" in page
+
+
+def test_answer_learned_by_heart_passes_only_the_public_cases(directory):
+    page = (directory / "feedback/by-heart" / STEM / f"{STEM}.html").read_text("utf-8")
+    assert "✓ cost" in page and "✗ cost" in page
+
+
+def test_seed_and_hidden_cases_reach_no_student(directory):
+    hidden = json.dumps(float(_hidden_case(directory).expected)).encode()
+    seed = str(private_seed(directory)).encode()
+    assert hidden in (directory / "hidden/cost.json").read_bytes()
+    for folder in ("release", "feedback"):
+        files = unpacked(directory / folder)
+        assert [name for name, data in files.items() if seed in data or hidden in data] == []
+
+
+def _hidden_case(directory):
+    cases = exercises.catalog()["cost"].cases_for(private_seed(directory))
+    return max(cases, key=lambda case: len(repr(case.expected)))
+
+
+def test_validate_tells_a_finished_notebook_from_an_untouched_one(directory):
+    def validated(folder):
+        return nbgrader("validate", f"{folder}/{STEM}/{STEM}.ipynb", cwd=directory)
+
+    assert "Success!" in validated("source")
+    assert "VALIDATION FAILED ON 4 CELL(S)" in validated("submitted/untouched")
+
+
+def test_generate_assignment_gives_the_built_release_with_its_starter_code(directory, built):
+    (starter, *_) = [e for e in exercises.catalog().values() if e.starter]
+    (stem,) = [path.name for path in directory.glob(f"source/{starter.chapter:02}_*")]
+    nbgrader("generate_assignment", stem, "--force", "--no-db", cwd=directory)
+    notebook = f"release/{stem}/{stem}.ipynb"
+    assert (directory / notebook).read_bytes() == (built / "nbgrader" / notebook).read_bytes()
+
+
+def test_build_makes_no_gradebook(built):
+    assert not (built / "nbgrader/gradebook.db").exists()
+
+
+def test_seed_is_kept_and_a_damaged_one_is_refused(tmp_path):
+    assert private_seed(tmp_path) == private_seed(tmp_path) != private_seed(tmp_path / "other")
+    (tmp_path / "hidden/seed.txt").write_text("")
+    with pytest.raises(CourseError, match=r"seed\.txt should hold a whole number"):
+        private_seed(tmp_path)
