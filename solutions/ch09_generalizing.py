@@ -6,7 +6,7 @@ from solutions.arrays import Matrix, Vector
 
 
 def split_rows(m: int, fraction: float, seed: int) -> tuple[Vector, Vector]:
-    """Return (training, validation): the row numbers 0 to m - 1, dealt at random into two arrays.
+    """Return (training, validation): the row numbers 0 to m - 1, dealt at random.
 
     validation gets round(fraction * m) of them. The same seed gives the same split.
     """
@@ -16,10 +16,10 @@ def split_rows(m: int, fraction: float, seed: int) -> tuple[Vector, Vector]:
 
 
 def choose_degree(x: Vector, y: Vector, x_valid: Vector, y_valid: Vector, max_degree: int) -> int:
-    """Return the degree, from 1 to max_degree, whose polynomial has the lowest validation error.
+    """Return the degree, from 1 to max_degree, with the lowest validation error.
 
-    Each polynomial has an intercept and is the least-squares fit to x and y, with shape (m,).
-    Its error is the RMSE on x_valid and y_valid.
+    Each polynomial has an intercept and is the least-squares fit to x and y, which
+    have shape (m,). Its validation error is the RMSE on x_valid and y_valid.
     """
     z, z_valid = (x - x.mean()) / x.std(), (x_valid - x.mean()) / x.std()
     errors = []
@@ -30,16 +30,18 @@ def choose_degree(x: Vector, y: Vector, x_valid: Vector, y_valid: Vector, max_de
 
 
 def predict_prices(features: Matrix, prices: Vector, new_features: Matrix) -> Vector:
-    """Learn from features and prices, and return the price in dollars of each new house.
+    """Learn from features and prices, and return each new house's price in dollars.
 
-    features has shape (m, 8), prices (m,), new_features (k, 8) and the result (k,). The columns
-    are living_area, floors, age, bedrooms, full_baths, half_baths, lot_area and garage_cars.
+    features has shape (m, 8), prices (m,), new_features (k, 8) and the result (k,).
+    The columns are living_area, floors, age, bedrooms, full_baths, half_baths,
+    lot_area and garage_cars.
     """
 
     def expand(rows: Matrix) -> Matrix:
         z = (rows - features.mean(axis=0)) / features.std(axis=0)
-        roots = np.sqrt(np.maximum(rows[:, [2, 6]], 0))
-        return np.column_stack([rows, roots, z[:, 0] * z[:, 2]])
+        area, age, lot = 0, 2, 6
+        roots = np.sqrt(np.maximum(rows[:, [age, lot]], 0))
+        return np.column_stack([rows, roots, z[:, area] * z[:, age]])
 
     mu, sigma = expand(features).mean(axis=0), expand(features).std(axis=0)
 

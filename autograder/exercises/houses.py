@@ -34,7 +34,7 @@ class Town:
 
     @staticmethod
     def draw(rng: np.random.Generator) -> "Town":
-        """Ames with its own price level and tastes, so that a model learnt elsewhere is no use."""
+        """Ames with its own price level and tastes, so that real prices are no guide."""
         theta = _ames_theta() * rng.uniform(0.9, 1.1, len(_ames_theta()))
         theta[0] = _ames_theta()[0] + rng.choice([-1, 1]) * rng.uniform(0.2, 0.5)
         return Town(theta)

@@ -70,7 +70,7 @@ def _faulty_split(case: Case, training: Array, validation: Array) -> Finding | N
         return None
     sizes = f"{call} your second part has {len(validation)} rows; expected {wanted}."
     if len(training) == wanted:
-        advice = "Your parts have changed places: the fraction is the second part's, validation's."
+        advice = "Your parts have changed places: validation comes second, and gets the fraction."
         return Finding("wrong-return-order", f"{sizes} {advice}")
     return Finding("wrong-size", f"{sizes} Its size is fraction * m, to the nearest whole number.")
 
@@ -123,7 +123,7 @@ def low_error(cases: Sequence[Case], values: Sequence[Plain]) -> Result:
             None,
             "Some of your predictions are nan or inf. Print the cost as descent runs. If it "
             "grows, α is over its limit. If it starts as nan, look for the root of a negative "
-            "number, or a division by zero.",
+            "number, the logarithm of 0, or a division by 0.",
             "reading-the-curve",
         )
     with np.errstate(all="ignore"):
@@ -135,7 +135,7 @@ def low_error(cases: Sequence[Case], values: Sequence[Plain]) -> Result:
         cause = _cause(trials, error)
     seen = (
         f"On unseen houses your RMSE is {error:.3g} times the plain model's. "
-        f"The good model reaches {good_error:.3g}, and full marks need {target:.3g}."
+        f"The good model reaches {good_error:.3f}, and full marks need {target:.3f} or less."
     )
     return share, Finding(cause.kind, f"{seen}\n{cause.text}", cause.section)
 
@@ -176,8 +176,8 @@ def _cause(trials: list[_Trial], error: float) -> Finding:
     if error > CLEARLY_WORSE:
         return Finding(
             None,
-            "Check that the cost falls and levels off, and that new rows pass through the same "
-            "steps as the training rows, with the same statistics.",
+            "Check that every column is scaled, that the cost falls and levels off, and that new "
+            "rows pass through the same steps as the training rows, with the same statistics.",
         )
     return Finding(
         None, "Check that descent has settled, then try more features on your validation split."
