@@ -4,7 +4,7 @@ import solutions
 from autograder.exercises import Exercise
 from autograder.exercises.problems import regression_problems
 
-residuals = Exercise(solutions.residuals, points=2, cases=regression_problems)
-cost = Exercise(solutions.cost, points=3, cases=regression_problems)
-summed_cost = Exercise(solutions.summed_cost, points=2, cases=regression_problems)
-rmse = Exercise(solutions.rmse, points=3, cases=regression_problems)
+residuals = Exercise(solutions.residuals, 2, regression_problems, section="residuals")
+cost = Exercise(solutions.cost, 3, regression_problems, section="squared-error")
+summed_cost = Exercise(solutions.summed_cost, 2, regression_problems, section="sum-or-mean")
+rmse = Exercise(solutions.rmse, 3, regression_problems, section="rmse")
