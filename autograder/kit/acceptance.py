@@ -133,8 +133,9 @@ def low_error(cases: Sequence[Case], values: Sequence[Plain]) -> Result:
         if share == 1:
             return 1, None
         cause = _cause(trials, error)
+    times = f"{error:.3f}" if error < 100 else "over 100"
     seen = (
-        f"On unseen houses your RMSE is {error:.3g} times the plain model's. "
+        f"On unseen houses your RMSE is {times} times the plain model's. "
         f"The good model reaches {good_error:.3f}, and full marks need {target:.3f} or less."
     )
     return share, Finding(cause.kind, f"{seen}\n{cause.text}", cause.section)
@@ -210,7 +211,8 @@ def _keeps_training_mean(t: _Trial) -> bool:
 
 def _falls_short(t: _Trial) -> bool:
     level, spread = t.yours.mean() / t.true.mean(), t.yours.std() / t.true.std()
-    return _tracks_prices(t) and 0.02 < level < 0.9 and spread < 1.1
+    # Descent from zeros finds the main trend before the level. A wrong factor shrinks both alike.
+    return _tracks_prices(t) and 0.02 < level < 0.9 and 1.1 * level < spread < 1.1
 
 
 _SIGNS: list[tuple[Finding, Callable[[_Trial], bool]]] = [

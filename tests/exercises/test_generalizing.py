@@ -209,6 +209,7 @@ def spoilt(change, **options):
         (spoilt(lambda p: p[:-1]), None),
         (spoilt(lambda p: p * np.nan), None),
         (spoilt(lambda p: p * 1e300), None),
+        (spoilt(lambda p: p / 2), None),
         (spoilt(np.sort), None),
         (spoilt(np.zeros_like), None),
         (spoilt(lambda p: p > 0), None),
