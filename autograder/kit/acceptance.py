@@ -211,8 +211,9 @@ def _keeps_training_mean(t: _Trial) -> bool:
 
 def _falls_short(t: _Trial) -> bool:
     level, spread = t.yours.mean() / t.true.mean(), t.yours.std() / t.true.std()
-    # Descent from zeros finds the main trend before the level. A wrong factor shrinks both alike.
-    return _tracks_prices(t) and 0.02 < level < 0.9 and 1.1 * level < spread < 1.1
+    # If one factor would put every price right, the fault is that factor and not the descent.
+    uneven = _error([t], lambda t: t.yours / level) > 1.05
+    return _tracks_prices(t) and uneven and 0.02 < level < 0.9 and spread < 1.1
 
 
 _SIGNS: list[tuple[Finding, Callable[[_Trial], bool]]] = [

@@ -100,7 +100,7 @@ def test_unsound_split_fails_and_is_told_why(answer, kind):
     ids=lambda value: getattr(value, "__name__", None) or value.name,
 )
 def test_known_mistake_gets_its_own_name_on_every_seed(exercise, mistake):
-    kinds = {finding(exercise, mistake, seed).kind for seed in SEEDS[:40]}
+    kinds = {finding(exercise, mistake, seed).kind for seed in SEEDS}
     assert kinds == {mistake.__name__.replace("_", "-")}
 
 
