@@ -1,0 +1,1 @@
+"""Exercises that are answered in the page: an editor, and the kit's judge running in Pyodide."""
