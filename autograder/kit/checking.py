@@ -1,5 +1,7 @@
 """`check(cost)`: the judge and the student's code in one process, on the public cases."""
 
+import inspect
+import os
 import pkgutil
 import sys
 from functools import cache
@@ -29,19 +31,23 @@ def load(name: str) -> Spec | None:
     return Spec.from_json(file.read_text("utf-8")) if file.is_file() else None
 
 
-def check(answer: object) -> None:
+def check(answer: object) -> float | None:
     """Try an answer on the public cases and show the verdict. Pass the function: `check(cost)`."""
     if not enabled:
-        return
+        return None
     namespace = sys._getframe(1).f_globals
     aliases = [name for name, value in namespace.items() if value is answer]
     name = next(filter(load, [getattr(answer, "__name__", ""), *aliases]), None)
     if name is None:
         print("check() takes an exercise's function by its name alone, as in check(cost).")
-    elif namespace.get(name) is answer:
-        show(verdict(name, namespace))
+        score = 0.0
     else:
-        show(verdict(name, getattr(answer, "__globals__", namespace), answer))
+        home = getattr(inspect.unwrap(answer), "__globals__", namespace)  # type: ignore[arg-type]
+        result = verdict(name, home, answer)
+        show(result)
+        score = float(result.score)
+    # `nbgrader validate` takes a cell's value for its marks, and no value for full marks.
+    return score if os.environ.get("NBGRADER_EXECUTION") == "validate" else None
 
 
 def verdict(name: str, namespace: Namespace, answer: object = None) -> Verdict:

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import dis
 import inspect
 import io
 import linecache
@@ -19,6 +20,9 @@ from autograder.kit import helpers
 from autograder.kit.values import Plain, plain
 
 Namespace = dict[str, Any]
+
+# `while True: pass` on one line is a jump to itself, for which Python 3.11 reports no line.
+_SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,10 @@ class StepCounter:
             return on_line
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
-            return on_line if frame.f_globals is self.namespace else None
+            if frame.f_globals is not self.namespace:
+                return None
+            frame.f_trace_opcodes = _SPIN in frame.f_code.co_code
+            return on_line
 
         previous = sys.gettrace()
         sys.settrace(on_call)
