@@ -47,7 +47,7 @@ def filled(blank: str, answers: Sequence[Answer], chapter: int, given: Iterable[
     }
     carried = [answer for answer in answers if answer in used and answer.chapter != chapter]
     notebook = json.loads(blank)
-    cells = []
+    cells: list[dict[str, object]] = []
     for cell in notebook["cells"]:
         if answer := own.get(cell["metadata"].get("nbgrader", {}).get("grade_id")):
             cell["source"] = answer.code

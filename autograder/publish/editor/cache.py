@@ -84,8 +84,9 @@ def _licences(work: Path) -> str:
     """One text with the licence of everything served. Pyodide's package comes without its own."""
     texts = {file.stem: file.read_text("utf-8") for file in sorted(work.glob("licences/*.txt"))}
     (wheel,) = work.glob("served/*.whl")
-    (numpy,) = zipfile.Path(wheel).glob("*.dist-info/licenses/LICENSE.txt")
-    texts[f"NumPy ({wheel.name}, which holds the licences of its parts)"] = numpy.read_text("utf-8")
+    release = wheel.name.partition("-cp")[0]
+    numpy = zipfile.Path(wheel, f"{release}.dist-info/licenses/LICENSE.txt")
+    texts[f"{release} (its wheel holds the licences of its parts)"] = numpy.read_text("utf-8")
     for name, version in json.loads((work / "package.json").read_bytes())["dependencies"].items():
         for file in (work / "node_modules" / name).glob("LICENSE"):
             texts[f"{name} {version} (in codemirror.js)"] = file.read_text("utf-8")

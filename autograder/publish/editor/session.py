@@ -40,7 +40,7 @@ class _Output(io.StringIO):
 def respond(message: str) -> str:
     """Answer one request from the page. Both are JSON."""
     request = json.loads(message)
-    action = {"check": check, "notebook": notebook}[request.pop("action")]
+    action = check if request.pop("action") == "check" else notebook
     request["answers"] = [Answer(**answer) for answer in request["answers"]]
     return json.dumps(action(**request))
 
