@@ -24,7 +24,7 @@ Plain = Array | str | Opaque | tuple["Plain", ...] | None
 
 
 def plain(value: object, depth: int = 0) -> Plain:
-    """Copy a value. Numbers become arrays, 0-d for one; a tuple or a ragged list keeps its parts."""
+    """Copy a value. Numbers become arrays, 0-d for one. A tuple or ragged list keeps its parts."""
     if value is None:
         return None
     if isinstance(value, str):

@@ -1,10 +1,11 @@
 """What a student is told about one exercise."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from html import escape
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from autograder.kit.spec import Reading, Spec
 
@@ -38,6 +39,12 @@ class Verdict:
     line: int | None = None
     message: str = ""
     readings: tuple[Reading, ...] = ()
+
+    @classmethod
+    def from_result(cls, exercise: dict[str, Any]) -> "Verdict":
+        """The verdict in an exercise's entry of `results.json`."""
+        values = {field.name: exercise[field.name] for field in fields(cls)}
+        return cls(**values | {"readings": tuple(Reading(**r) for r in exercise["readings"])})
 
     @property
     def headline(self) -> str:

@@ -1,0 +1,1 @@
+"""From the bytes that a student hands in to the statements that grading runs."""

@@ -1,0 +1,174 @@
+"""Cut a cell into statements, so that one that fails costs only itself. Nothing is run here."""
+
+import __future__
+
+import ast
+import dis
+import itertools
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import CodeType
+
+from autograder.kit.source import cell_name, code_objects, is_placeholder
+
+# The magics whose argument is Python that runs in the notebook.
+_PYTHON_MAGICS = {"needs", "time", "timeit", "capture", "prun"}
+# A line that starts a statement of its own. A `return` there has slipped out of its function.
+_START = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
+_LOOK_AHEAD = 200
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """One top-level statement. `cell` is the text that its line numbers refer to."""
+
+    node: ast.stmt
+    code: CodeType
+    cell: str
+    text: str
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, _IMPORTS)
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, _DEFINITIONS) or self.is_import
+
+    @cached_property
+    def _operands(self) -> list[tuple[str, str]]:
+        return [
+            (instruction.opname, instruction.argval)
+            for code in code_objects(self.code)
+            for instruction in dis.get_instructions(code)
+            if instruction.opname.endswith("_GLOBAL")
+            or instruction.opname == "LOAD_NAME"
+            or (code is self.code and instruction.opname in ("STORE_NAME", "DELETE_NAME"))
+        ]
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return frozenset(name for op, name in self._operands if op.startswith("LOAD"))
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """The globals that it assigns, or that a function which it defines assigns."""
+        return frozenset(name for op, name in self._operands if not op.startswith("LOAD"))
+
+    @cached_property
+    def alters(self) -> frozenset[str]:
+        """The names that it changes in place, as `a[0] = 1` and `a.append(1)` do."""
+        names = set()
+        for node in [] if self.is_definition else ast.walk(self.node):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+                node = node.value.func
+            elif not isinstance(getattr(node, "ctx", None), ast.Store):
+                continue
+            while isinstance(node, ast.Attribute | ast.Subscript):
+                if isinstance(node := node.value, ast.Name):
+                    names.add(node.id)
+        return frozenset(names)
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A statement that Python cannot read."""
+
+    text: str
+    error: SyntaxError
+
+
+@lru_cache(maxsize=1024)
+def split(cell: str) -> tuple[Statement | Broken, ...]:
+    """The cell's statements in order. Cached: most cells are the same in every notebook."""
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+    if cell.lstrip().startswith("%%"):
+        magic, _, body = cell.lstrip().partition("\n")
+        return split(body) if magic.split()[0][2:] in _PYTHON_MAGICS else ()
+    try:
+        return _read(cell)
+    except SyntaxError:
+        return tuple(_salvage(cell))
+
+
+def _read(text: str) -> tuple[Statement | Broken, ...]:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return tuple(_compile(text))
+        except _UNREADABLE as error:
+            problem = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
+        # IPython takes long to import, and only magics, `!` lines and pasted prompts need it.
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        try:
+            return tuple(_compile(TransformerManager().transform_cell(text)))
+        except Exception:  # Its tokenizer has errors of its own; the first says most.
+            raise problem from None
+
+
+def _compile(text: str) -> Iterator[Statement | Broken]:
+    name, lines = cell_name(text), text.split("\n")
+    for whole in ast.parse(text, name).body:
+        if (body := _magic_body(whole)) is not None:
+            yield from split(body)
+            continue
+        source = "\n".join(lines[whole.lineno - 1 : whole.end_lineno])
+        for node in _mended(whole):
+            # A type hint whose name was never imported is no reason to lose a function.
+            flags = __future__.annotations.compiler_flag
+            code = compile(ast.Module([node], []), name, "exec", flags)
+            yield Statement(node, code, text, source)
+
+
+def _mended(node: ast.stmt) -> list[ast.stmt]:
+    """One import for each name, and a function without a leftover `raise` above its code."""
+    if isinstance(node, _IMPORTS):
+        return [type(node)(**vars(node) | {"names": [name]}) for name in node.names]
+    if isinstance(node, ast.FunctionDef):
+        node.body[:-1] = [inner for inner in node.body[:-1] if not is_placeholder(inner)]
+    return [node]
+
+
+def _magic_body(node: ast.stmt) -> str | None:
+    """The Python inside a magic such as `%time`, once IPython has made a call of it."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+                [ast.Constant(magic), *_, ast.Constant(str(body))],
+            )
+        ):
+            return body if magic in _PYTHON_MAGICS else ""
+    return None
+
+
+def _salvage(cell: str) -> Iterator[Statement | Broken]:
+    """Read a cell that has a syntax error piece by piece, from one unindented line to the next."""
+    lines = cell.split("\n")
+    cuts = [0, *(k for k, line in enumerate(lines) if k and _START.match(line)), len(lines)]
+    pieces = ["\n".join(lines[start:end]) for start, end in itertools.pairwise(cuts)]
+    taken = 0
+    while taken < len(pieces):
+        statements, count = _first_whole(pieces[taken : taken + _LOOK_AHEAD])
+        yield from statements
+        taken += count
+
+
+def _first_whole(pieces: list[str]) -> tuple[tuple[Statement | Broken, ...], int]:
+    """The first piece, joined with as many more as its open bracket, string or decorator needs."""
+    errors = []
+    for count in range(1, len(pieces) + 1):
+        try:
+            return _read("\n".join(pieces[:count])), count
+        except SyntaxError as error:
+            errors.append(error)
+            is_open = "never closed" in error.msg or "triple-quoted" in error.msg
+            if not is_open and not pieces[count - 1].startswith("@"):
+                break
+    return (Broken(pieces[0], errors[0]),), 1

@@ -1,0 +1,89 @@
+"""The grader's end of the conversation with one child. Whatever comes back is only data."""
+
+import contextlib
+import pickle
+import signal
+from collections.abc import Callable
+from typing import Any
+
+from autograder.kit import wire
+from autograder.kit.probe import Failure, Outcome
+from autograder.kit.values import Opaque
+from autograder.kit.verdict import Diagnosis, Finding
+from autograder.sandbox import limits
+from autograder.sandbox.launch import Fault, Launcher
+from autograder.sandbox.watchdog import Account, Watchdog
+
+_RECORDS = (Outcome, Failure, Opaque, Diagnosis, Finding)
+# SIGHUP, SIGINT, SIGKILL and SIGTERM. A confined child cannot send a signal, even to itself.
+_KILLED_FROM_OUTSIDE = {-1, -signal.SIGINT, -9, -signal.SIGTERM}
+
+Serve = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
+
+
+class Crash(Exception):
+    """The student's code ended its process, or went past the limit named in `limit`."""
+
+    def __init__(self, limit: str | None = None) -> None:
+        self.limit = limit
+
+
+class Child:
+    def __init__(self, launcher: Launcher, watchdog: Watchdog, seconds: float) -> None:
+        self._process, self._seconds = launcher.start(), seconds
+        self._watchdog, self._stopped = watchdog, False
+        self.account = watchdog.watching = Account(
+            self._process.pid, self._process.scratch, seconds
+        )
+        # The last top-level statement that the child said it was starting.
+        self.running: int | None = None
+
+    def ask(self, method: str, *args: Any, serve: Serve | None = None) -> Any:
+        """Call a method of the `Guest`. After a Crash or a Fault, the child is gone."""
+        self._allow_a_step()
+        try:
+            self._send((method, args))
+            while line := self._process.replies.readline(limits.REPLY):
+                match self._parse(line):
+                    case ["reply", body]:
+                        return body
+                    case ["running", int(index)] if method == "load":
+                        self.running = index
+                        self._allow_a_step()
+                    case ["call", [str(name), tuple(values), dict(options)]] if serve:
+                        self._send(serve(name, values, options))
+                    case _ if line.endswith(b"\n") or len(line) == limits.REPLY:
+                        self.stop()
+                        raise Crash(self.account.exceeded)
+        except (BrokenPipeError, ConnectionError):
+            pass
+        status = self.stop()
+        if status in _KILLED_FROM_OUTSIDE and not self.account.exceeded:
+            raise Fault("the notebook's process was killed from outside")
+        raise Crash(self.account.exceeded)
+
+    def stop(self) -> int | None:
+        if self._stopped:
+            return None
+        self._stopped, self._watchdog.watching = True, None
+        try:
+            return self._process.stop()
+        finally:
+            for file in (self._process.requests, self._process.replies):
+                with contextlib.suppress(OSError):
+                    file.close()
+
+    def _allow_a_step(self) -> None:
+        most = self._seconds * limits.STEPS_PER_NOTEBOOK
+        self.account.allowed = min(self.account.spent + self._seconds, most)
+
+    def _send(self, message: object) -> None:
+        self._process.requests.write(pickle.dumps(message))
+        self._process.requests.flush()
+
+    @staticmethod
+    def _parse(line: bytes) -> Any:
+        try:
+            return wire.loads(line, _RECORDS)
+        except Exception:  # The line may be anything at all.
+            return None

@@ -1,0 +1,81 @@
+"""One notebook, loaded in a child. If the child is lost, another takes its place."""
+
+import contextlib
+import marshal
+from collections.abc import Sequence
+from typing import Any
+
+from autograder.notebook.statements import Statement
+from autograder.sandbox import limits
+from autograder.sandbox.child import Child, Crash, Serve
+from autograder.sandbox.guest import Step
+from autograder.sandbox.launch import Fault
+from autograder.sandbox.sandbox import Sandbox
+
+_TRIES = 3
+
+
+class Exhausted(Fault):
+    """The notebook has used all its time, so what it would have earned is not known."""
+
+
+class Run:
+    def __init__(
+        self, sandbox: Sandbox, statements: Sequence[Statement], answers: Sequence[str]
+    ) -> None:
+        self._sandbox, self._statements, self._answers = sandbox, list(statements), answers
+        self._child: Child | None = None
+        self._spent = 0.0
+
+    def load(self) -> dict[str, list[str]]:
+        """The names that each answer uses. An answer that is not defined is left out."""
+        self.ask(None)
+        return self._uses
+
+    def ask(self, method: str | None, *args: Any, serve: Serve | None = None) -> Any:
+        """Call a method of the `Guest`. A Crash is the student's doing and a Fault is not."""
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                self._child = self._child or self._loaded()
+                return method and self._child.ask(method, *args, serve=serve)
+            except Exhausted:
+                raise
+            except (Crash, Fault) as error:
+                self._discard()
+                # Without a limit to show for it, a crash has to repeat before it is blamed.
+                if not tries_left or getattr(error, "limit", None):
+                    raise
+        raise AssertionError
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            # Each restart is charged, so that no notebook can ask for them without end.
+            self._spent += max(child.account.spent, self._sandbox.seconds / 10)
+            with contextlib.suppress(Fault):
+                child.stop()
+
+    def _discard(self) -> None:
+        self.close()
+        if self._spent >= self._sandbox.seconds * limits.STEPS_PER_NOTEBOOK:
+            raise Exhausted("it was still running, or crashing, when its time ran out")
+
+    def _loaded(self) -> Child:
+        """A child that has run the notebook, less any statement that takes its process down."""
+        suspect = None
+        while True:
+            cells = {s.code.co_filename: s.cell for s in self._statements}
+            steps = [Step(marshal.dumps(s.code), s.binds, s.is_import) for s in self._statements]
+            child = self._child = self._sandbox.start()
+            try:
+                self._uses = child.ask("load", cells, steps, self._answers)
+                return child
+            except Crash as crash:
+                self._discard()
+                if child.running not in range(len(steps)):
+                    raise Fault("its process stopped before any of its code ran") from None
+                if crash.limit or suspect == child.running:
+                    del self._statements[child.running]
+                    suspect = None
+                else:
+                    suspect = child.running

@@ -1,0 +1,1 @@
+"""Spread a class over cores or machines. Each worker is one long pytest run."""

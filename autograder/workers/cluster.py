@@ -1,0 +1,85 @@
+"""The same workers on other machines, through Dask. Jobs carry their code, so no disk is shared."""
+
+import contextlib
+import hashlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
+
+from autograder import course
+from autograder.errors import CourseError
+from autograder.workers.crew import Batch, Crew
+from autograder.workers.jobs import Job, Settings
+
+_PATIENCE = 30
+
+# On a Dask worker: the crew of each run that is under way.
+_crews: dict[str, Crew] = {}
+_lock = threading.Lock()
+
+
+@contextlib.contextmanager
+def connect(
+    address: str, settings: Settings
+) -> Iterator[tuple[Callable[[Sequence[Job]], Future[Batch]], int]]:
+    """Yield a function that submits a batch, and the number of batches that can run at once."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CourseError('--scheduler needs Dask. Run pip install ".[cluster]".') from None
+    try:
+        client = Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CourseError(f"No Dask scheduler answers at {address}. Check the address.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            raise CourseError(f"{address} has no workers. Start dask worker {address}.") from None
+        for worker, theirs in client.run(fingerprint, on_error="return").items():
+            _require_same(fingerprint(), theirs, worker)
+        submit = client.get_executor(pure=False).submit
+        try:
+            yield (
+                partial(submit, _grade, client.id, fingerprint(), settings),
+                sum(client.nthreads().values()),
+            )
+        finally:
+            with contextlib.suppress(OSError):
+                client.run(_dismiss, client.id, on_error="ignore")
+
+
+def fingerprint() -> str:
+    """A digest of everything that marks depend on."""
+    package = course.package()
+    files = [*package.rglob("*.py"), *package.glob("kit/data/*.csv")]
+    files += (package.parent / "solutions").glob("*.py")
+    texts = sorted(file.read_text("utf-8") for file in files)
+    texts += [chapter.text for chapter in course.chapters().values()]
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+
+
+def _require_same(ours: str, theirs: object, worker: str) -> None:
+    if ours != theirs:
+        raise CourseError(
+            f"The worker {worker} has another version of the course, or none. "
+            "Install this copy there and start the worker again."
+        )
+
+
+def _grade(run: str, version: str, settings: Settings, jobs: Sequence[Job]) -> Batch:
+    with _lock:
+        if run not in _crews:
+            from distributed import get_worker
+
+            # A worker may have joined since the run began.
+            _require_same(version, fingerprint(), get_worker().address)
+            _crews[run] = Crew(settings)
+    return _crews[run].grade(jobs)
+
+
+def _dismiss(run: str) -> None:
+    with _lock:
+        if crew := _crews.pop(run, None):
+            crew.close()

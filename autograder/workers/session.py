@@ -1,0 +1,70 @@
+"""Inside a worker: one pytest run that collects and runs notebooks as they arrive."""
+
+import gc
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+
+import pytest
+
+from autograder import course, exercises
+from autograder.plugin import Marks, Notebook
+from autograder.sandbox.sandbox import Sandbox
+from autograder.workers.jobs import Job, Result, needs_review
+
+# No file or variable configures this run, and it leaves out what costs time for every item.
+_UNUSED = "cacheprovider terminal logging warnings faulthandler unraisableexception threadexception"
+_ARGUMENTS = ["-c", os.devnull, "--noconftest", "--disable-plugin-autoload", "--capture=no"]
+
+
+class _Stream(Marks):
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        seed: int | None,
+        jobs: Iterable[Job],
+        send: Callable[[Result], None],
+    ) -> None:
+        self._sandbox, self._seed, self._jobs, self._send = sandbox, seed, jobs, send
+
+    def pytest_collection(self) -> bool:
+        """Nothing is collected ahead, so that memory does not grow with the class."""
+        return True
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        gc.freeze()
+        for job in self._jobs:
+            self._send(self._grade(session, job))
+        return True
+
+    def _grade(self, session: pytest.Session, job: Job) -> Result:
+        points = sum(exercise.points for exercise in exercises.of_chapter(job.chapter))
+        notebook = Notebook.from_parent(
+            session,
+            name="notebook",
+            sandbox=self._sandbox,
+            chapter=job.chapter,
+            cells=job.cells,
+            seed=self._seed,
+        )
+        items = list(session.genitems(notebook))
+        for item, following in zip(items, [*items[1:], None], strict=True):
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        if notebook.fault:
+            return needs_review(notebook.fault, points)
+        verdicts, sources = notebook.marking.verdicts.values(), notebook.marking.program.sources
+        return {
+            "status": "graded",
+            "reason": None,
+            "score": round(sum(verdict.score for verdict in verdicts), 4),
+            "points": points,
+            "exercises": [asdict(v) | {"code": sources.get(v.name)} for v in verdicts],
+        }
+
+
+def run(
+    sandbox: Sandbox, seed: int | None, jobs: Iterable[Job], send: Callable[[Result], None]
+) -> None:
+    left_out = [f"-pno:{plugin}" for plugin in _UNUSED.split()]
+    arguments = [*_ARGUMENTS, f"--rootdir={course.package()}", *left_out]
+    pytest.main(arguments, plugins=[_Stream(sandbox, seed, jobs, send)])
