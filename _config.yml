@@ -13,6 +13,8 @@ html:
   # Where the book is published. Notebooks link there, and fetch the kit from there when they are
   # opened alone. The environment variable COURSE_URL takes its place when set.
   baseurl: ""
+  # The title above the menu leads there already.
+  home_page_in_navbar: false
 
 sphinx:
   # The first expands the exercises and runs the chapters. The second serves MathJax from the site.
@@ -28,3 +30,4 @@ sphinx:
       navbar_persistent: []
       # Each chapter offers its own download, which runs.
       use_download_button: false
+      use_fullscreen_button: false

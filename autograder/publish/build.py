@@ -12,6 +12,7 @@ from autograder import course, exercises
 from autograder.errors import CourseError
 from autograder.publish import execution, folder, handouts, nbgrader_course, notebooks, pdf
 from autograder.publish.edition import Edition
+from autograder.publish.editor.site import add_editors
 from autograder.publish.folder import Files, read_files, under
 
 
@@ -41,6 +42,8 @@ def build(
 
         say("Writing the site, the notebooks and the assignments")
         site = _sphinx("html", edition, scratch, outputs)
+        if why_not := add_editors(site, edition):
+            say(why_not)
         seed = nbgrader_course.private_seed(out / "nbgrader")
         files: Files = {
             **under("html", read_files(site)),
@@ -50,7 +53,7 @@ def build(
         if chromium:
             say("Printing the book")
             single_page = _sphinx("singlehtml", edition, scratch, outputs)
-            files["book.pdf"] = pdf.printed(single_page, chromium)
+            files["book.pdf"] = pdf.printed(single_page, edition.pages[0].path, chromium)
         for note in folder.install(out, files):
             say(note)
 

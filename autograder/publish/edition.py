@@ -1,6 +1,7 @@
 """How much of the course one build publishes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -16,9 +17,12 @@ class Edition:
     through: int | None = None
     solutions: bool = False
 
-    @property
+    @cached_property
     def pages(self) -> list[Chapter]:
-        return [p for p in course.pages() if self.through is None or p.number <= self.through]
+        """The front page first."""
+        listed = [p for p in course.pages() if self.through is None or p.number <= self.through]
+        front = (course.root() / _outline()["root"]).with_suffix(".md")
+        return [Chapter(0, front, front.read_text("utf-8")), *listed]
 
     @property
     def chapters(self) -> list[Chapter]:
@@ -26,9 +30,7 @@ class Edition:
 
     def table_of_contents(self) -> str:
         """`_toc.yml` without the chapters that are held back."""
-        return yaml.safe_dump(
-            self._pruned(yaml.safe_load((course.root() / "_toc.yml").read_bytes()))
-        )
+        return yaml.safe_dump(self._pruned(_outline()))
 
     def _pruned(self, entry: dict[str, Any]) -> dict[str, Any] | None:
         if "file" in entry:
@@ -40,3 +42,7 @@ class Edition:
             if not entry[key]:
                 return None
         return entry
+
+
+def _outline() -> dict[str, Any]:
+    return yaml.safe_load((course.root() / "_toc.yml").read_bytes())

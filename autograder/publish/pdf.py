@@ -25,19 +25,21 @@ def find_chromium() -> str:
     raise CourseError("--pdf needs Chromium or Chrome on the PATH. Install one of them.")
 
 
-def printed(single_page_site: Path, chromium: str) -> bytes:
+def printed(single_page_site: Path, front_page: Path, chromium: str) -> bytes:
     from playwright.sync_api import sync_playwright
 
-    front_page = course.pages()[0].path.relative_to(course.root()).with_suffix(".html")
+    # Sphinx writes the page where the front page's source is, but with links from the top folder.
+    book = single_page_site / front_page.relative_to(course.root()).with_suffix(".html")
+    book.replace(single_page_site / "book.html")
     with serving(single_page_site) as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.emulate_media(media="print", color_scheme="light")
-        page.goto(f"{address}/{front_page.as_posix()}", timeout=0)
+        page.goto(f"{address}/book.html", timeout=0)
         page.evaluate(Path(__file__).with_name("templates").joinpath("print.js").read_text("utf-8"))
         return page.pdf(
             format="A4",
             scale=0.8,
-            margin=dict.fromkeys(("top", "bottom", "left", "right"), "18mm"),  # type: ignore[arg-type]
+            margin=dict.fromkeys(("top", "bottom", "left", "right"), "14mm"),  # type: ignore[arg-type]
             print_background=True,
             outline=True,
             tagged=True,

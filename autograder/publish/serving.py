@@ -10,6 +10,13 @@ from typing import Any
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    # On Windows the registry may call these plain text, which a browser refuses to run.
+    extensions_map = {  # noqa: RUF012
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".wasm": "application/wasm",
+    }
+
     def end_headers(self) -> None:
         # A reload after a rebuild has to show the new page.
         self.send_header("Cache-Control", "no-cache")

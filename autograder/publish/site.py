@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.logging import getLogger
@@ -25,6 +26,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", _run_chapters)
     app.connect("env-get-outdated", _every_page)
     app.connect("source-read", _expand)
+    app.connect("doctree-resolved", _keep_punctuation_with_mathematics)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("build-finished", _add_downloads)
     app.add_css_file("course.css", priority=900)
@@ -43,7 +45,9 @@ def _configure(app: Sphinx, config: Config) -> None:
     # `_expand` hands every page over as a notebook that has already been run.
     config.nb_custom_formats = {".md": ("nbformat.reads", {"as_version": 4}, False)}
     config.nb_execution_mode = "off"
-    config.html_static_path.append(str(Path(__file__).with_name("static")))
+    static = Path(__file__).with_name("static")
+    config.html_static_path.append(str(static))
+    config.html_favicon = config.html_favicon or str(static / "favicon.svg")
     config.html_baseurl = course.address()
 
 
@@ -78,6 +82,22 @@ def _expand(app: Sphinx, docname: str, source: list[str]) -> None:
     for cell in notebook.cells:
         cell.source = cell.source.replace("{include} ../autograder", f"{{include}} {package}")
     source[0] = nbformat.writes(notebook)
+
+
+def _keep_punctuation_with_mathematics(_app: Sphinx, tree: nodes.document, _page: str) -> None:
+    # A browser breaks a line on either side of a formula, even before a comma.
+    for formula in list(tree.findall(nodes.math)):
+        parent, before = formula.parent, formula.previous_sibling()
+        after = formula.next_node(descend=False, siblings=True)
+        group = nodes.inline(classes=["unbroken"])
+        parent.replace(formula, group)
+        if isinstance(before, nodes.Text) and before.endswith(("(", "“")):
+            group += nodes.Text(before[-1])
+            parent[parent.index(group) - 1] = nodes.Text(before[:-1])
+        group += formula
+        if isinstance(after, nodes.Text) and (rest := after.lstrip(".,;:?!)”")) != after:
+            group += nodes.Text(after.removesuffix(rest))
+            parent[parent.index(group) + 1] = nodes.Text(rest)
 
 
 def _drop_thebe(_app: Sphinx, _page: str, _template: str, context: dict[str, Any], _: Any) -> None:

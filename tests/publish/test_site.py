@@ -6,10 +6,11 @@ from urllib.parse import urldefrag, urlparse
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from autograder import course, exercises
+from autograder import exercises
+from autograder.publish.edition import Edition
 from tests.publish.helpers import references_in
 
-PAGES = {page.stem: page for page in course.pages()}
+PAGES = {page.stem: page for page in Edition().pages}
 
 
 @pytest.fixture(scope="module", params=PAGES)
