@@ -96,7 +96,7 @@ def _mount_scratch(scratch: Path) -> bool:
 
 def _libraries() -> set[Path]:
     """Python, its packages and the system's libraries, and nothing of the user's own."""
-    folders = [
+    folders: list[str | Path] = [
         *_SYSTEM.split(),
         "/dev/urandom",
         Path(sys.base_prefix, "lib"),

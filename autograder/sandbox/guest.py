@@ -14,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
@@ -52,7 +53,7 @@ def prepare() -> None:
     """Make this process look enough like a notebook's kernel."""
     checking.enabled = False
     # Without its pauses, a loop that sleeps runs out of lines at once.
-    time.sleep = lambda seconds: None  # type: ignore[assignment]
+    time.sleep = lambda seconds: None
     sys.breakpointhook = _Ignored()
     vars(builtins).update(get_ipython=_Ignored(), display=_Ignored())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -78,7 +79,8 @@ class Guest:
         """Run a notebook. Return the names that each answer uses, for those that are defined."""
         for name, text in cells.items():
             source.remember(name, text)
-        namespace, kept, folder = self._namespace, {}, os.getcwd()  # noqa: PTH109
+        namespace, folder = self._namespace, Path.cwd()
+        kept: Namespace = {}
         with quiet():
             too_early = [k for k, step in enumerate(steps) if not self._run(k, step, answers, kept)]
             for k in too_early:

@@ -83,6 +83,7 @@ class Forker:
 
     def __init__(self, private: Sequence[str], container: bool) -> None:
         self._settings = container, list(private)
+        self._layers: list[str]
         self._open()
 
     def layers(self) -> list[str]:
@@ -113,7 +114,7 @@ class Forker:
     def _open(self) -> None:
         self._scratch = Path(tempfile.mkdtemp(prefix="course-")).resolve()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._layers: list[str] = []
+        self._layers = []
         self._lost = False
         with theirs:
             settings = json.dumps([theirs.fileno(), str(self._scratch), *self._settings])

@@ -72,7 +72,7 @@ class Run:
                 return child
             except Crash as crash:
                 self._discard()
-                if child.running not in range(len(steps)):
+                if child.running is None or not 0 <= child.running < len(steps):
                     raise Fault("its process stopped before any of its code ran") from None
                 if crash.limit or suspect == child.running:
                     del self._statements[child.running]

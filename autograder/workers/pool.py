@@ -5,7 +5,6 @@ import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from functools import partial
 from typing import Self
 
 from autograder.workers.crew import Batch, Crew
@@ -41,7 +40,7 @@ class Pool:
             threads = ThreadPoolExecutor(self._workers)
             self._stack.callback(threads.shutdown, cancel_futures=True)
             crew = self._stack.enter_context(contextlib.closing(Crew(self._settings)))
-            self._submit = partial(threads.submit, crew.grade)
+            self._submit = lambda batch: threads.submit(crew.grade, batch)
         return self
 
     def __exit__(self, *exception: object) -> None:
