@@ -1,0 +1,192 @@
+"""Everyday accidents in a notebook's code, and which of its statements grading runs."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder import course, exercises
+from autograder.notebook.program import plan
+from tests.grading import COST, WRONG_COST, exercise, grader, passed
+from tests.notebooks import cells
+
+STUB = exercises.catalog()["cost"].stub
+USES_HALF = "def cost(X, y, theta):\n    return half(np.mean((X @ theta - y) ** 2))"
+HALF = "def half(value):\n    return value / 2"
+
+HARMLESS = {
+    "input": "name = input('Your name? ')",
+    "input until it is a number": "while True:\n  try:\n    n = int(input()); break\n"
+    "  except Exception:\n    pass",
+    "missing file": "data = np.loadtxt('/home/me/houses.csv')",
+    "absent package": "from google.colab import drive",
+    "sys.exit": "import sys\nsys.exit(1)",
+    "exit": "exit()",
+    "quit": "quit()",
+    "interrupt": "raise KeyboardInterrupt",
+    "pip": "%pip install numpy\n!pip install numpy",
+    "line magic": "%matplotlib inline",
+    "captured shell": "files = !ls",
+    "help": "np.mean?",
+    "endless loop": "while True:\n    pass",
+    "endless loop on one line": "while True: pass",
+    "endless sleep": "import time\nwhile True:\n    time.sleep(1)",
+    "syntax error": "print('unfinished'",
+    "prose": "I didn't get this part, sorry",
+    "bad indentation": "if True:\nprint(1)",
+    "heavy printing": "import sys\nfor _ in range(50):\n    sys.stdout.write('x' * 10**6)",
+    "warnings as errors": "import warnings\nwarnings.simplefilter('error')\nnp.seterr(all='raise')",
+    "another folder": "import os\nos.chdir('/')",
+    "closed output": "import sys\nsys.stdout.close()\nsys.stdout = None",
+    "shadowed builtin": "len = 3\nsum = 0",
+    "leftover raise": "raise NotImplementedError()",
+    "debugger": "breakpoint()",
+    "display": "display(3)",
+    "figure": "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+    "null byte": "a = '\0'",
+}
+
+
+@pytest.fixture(scope="module")
+def grade():
+    with grader() as grade:
+        yield grade
+
+
+@pytest.mark.parametrize("accident", HARMLESS.values(), ids=HARMLESS)
+def test_accident_costs_nothing_in_its_own_cell_or_above_the_answer(grade, accident):
+    noisy = "def cost(X, y, theta):\n    print(np.ones(1) / 0)\n" + (
+        "    return sum((X @ theta - y) ** 2) / (2 * len(y))"
+    )
+    assert "cost" in passed(grade([accident, noisy, accident]))
+    assert "cost" in passed(grade([f"{accident}\n{noisy}"]))
+
+
+RIGHT = {
+    "fixed at the end": [WRONG_COST, "check(cost)", COST],
+    "stub copied below": [COST, STUB],
+    "timed": [f"%%time\n{COST}"],
+    "timed, as exported": [f"get_ipython().run_cell_magic('time', '', {COST!r})"],
+    "timed line": ["%time HALF = 0.5", COST.replace("/ 2", "* HALF")],
+    "magic in the body": [COST.replace("\n", "\n    %matplotlib inline\n")],
+    "raise left above": [STUB + COST.partition(":")[2]],
+    "raise left below": [COST + "\n    raise NotImplementedError()"],
+    "helper defined later": [USES_HALF, "check(cost)", HALF],
+    "helper used before its definition": ["H = half(1)", COST.replace("/ 2", "* H"), HALF],
+    "default defined later": [
+        "def cost(X, y, t, h=H):\n  return h * np.mean((X@t-y)**2)",
+        "H = .5",
+    ],
+    "helper's name reused": [HALF, USES_HALF, "half = half(4)"],
+    "own name reused": [COST, "cost = cost(np.ones((1, 1)), np.ones(1), np.ones(1))"],
+    "deleted": [COST, "del cost"],
+    "absent import first": ["import absent, numpy as nump", COST.replace("np.", "nump.")],
+    "star import": ["from numpy import *", COST.replace("np.", "")],
+    "hint never imported": [COST.replace("theta)", "theta: NDArray)", 1)],
+    "windows line ends": [COST.replace("\n", "\r\n")],
+    "lambda": ["cost = lambda X, y, theta: np.mean((X @ theta - y) ** 2) / 2"],
+    "alias": [COST.replace("def cost", "def J"), "cost = J"],
+    "decorated": ["def keep(f):\n    return lambda *a: f(*a)", f"oops(\n@keep\n{COST}"],
+    "set by a function": ["def go():\n  global H\n  H = .5", "go()", COST.replace("/ 2", "* H")],
+    "filled in place": ["H = []", "H.append(.5)", COST.replace("/ 2", "* H[0]")],
+    "unreadable attempt below": [COST, "def cost(X, y, theta)\n    return 0"],
+    "process ended": ["import os\nos._exit(0)", COST],
+    "process crashed": ["import ctypes\nctypes.string_at(0)", COST],
+    "blocked for ever": ["import threading\nthreading.Event().wait()", COST],
+    "loop that swallows all": ["while True:\n  try:\n    1 / 0\n  except:\n    pass", COST],
+}
+
+
+@pytest.mark.parametrize("code", RIGHT.values(), ids=RIGHT)
+def test_right_answer_keeps_its_marks(grade, code):
+    assert "cost" in passed(grade(code))
+
+
+def test_last_real_definition_counts(grade):
+    entry = exercise(grade([COST, WRONG_COST, STUB]))
+    assert (entry["score"], entry["code"]) == (0, WRONG_COST)
+
+
+def test_importing_numpys_gradient_is_no_answer_and_undoes_none(grade):
+    answer = exercises.catalog()["gradient"].solution
+    assert "gradient" in passed(grade([answer, "from numpy import *"], 4))
+    assert "gradient" in passed(grade([answer, "from numpy import gradient"], 4))
+    assert exercise(grade(["from numpy import gradient"], 4), "gradient")["status"] == "missing"
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("def cost(X, y, theta)\n    return 0", 1),
+        ("import math\n\ndef cost(X, y, theta):\n    e = X @ theta - y\n    return (e", 3),
+        ("def cost(X, y, theta):\n    e = X @ theta - y\nreturn e", 3),
+    ],
+)
+def test_syntax_error_in_an_answer_is_named_with_its_line(grade, code, line):
+    entry = exercise(grade([STUB, code]))
+    assert (entry["status"], entry["mistakes"], entry["line"]) == ("failed", ["syntax-error"], line)
+
+
+def _chosen(code, book):
+    return [s.text for s in plan(code, f"\n{book}\n", {"cost": STUB}).statements]
+
+
+def test_books_statements_run_only_if_an_answer_depends_on_them():
+    book = "rows = [1]\nrows.append(2)\nm = len(rows)\nfigure = draw(m)"
+    assert _chosen([book, COST], book) == ["import numpy as np", COST]
+    uses_m = COST + " * m"
+    assert _chosen([book, uses_m], book) == ["import numpy as np", *book.split("\n")[:3], uses_m]
+
+
+@pytest.mark.parametrize("chapter", course.chapters())
+def test_no_figure_is_drawn_for_a_solved_notebook(chapter):
+    stubs = {e.name: e.stub for e in exercises.of_chapter(chapter)}
+    program = plan(cells(chapter), course.chapters()[chapter].text, stubs)
+    assert all(statement.is_definition for statement in program.statements)
+
+
+def test_skipping_gives_the_marks_of_running_everything(grade):
+    # Every global of the chapter in turn is read by an answer, which is right if it exists.
+    stubs = {e.name: e.stub for e in exercises.of_chapter(2)}
+    everything = plan(cells(2), "", stubs).statements
+    names = sorted({name for s in everything if not s.is_definition for name in s.binds})[::6]
+    assert names
+    for name in names:
+        answer = COST.replace("\n", f"\n    {name}\n")
+        assert "cost" in passed(grade([*cells(2), answer])), name
+
+
+@st.composite
+def edited(draw, original):
+    code = list(original)
+    for edit in draw(st.lists(st.sampled_from("cmjsab"), min_size=1, max_size=6)):
+        k = draw(st.integers(0, len(code) - 2))
+        if edit == "c":
+            code.insert(draw(st.integers(0, len(code))), code[k])
+        elif edit == "m":
+            code.insert(draw(st.integers(0, len(code) - 1)), code.pop(k))
+        elif edit == "j":
+            code[k : k + 2] = [f"{code[k]}\n{code[k + 1]}"]
+        elif edit == "s" and not code[k].startswith("def") and "\ndef " not in code[k]:
+            del code[k]
+        elif edit == "a":
+            code.insert(k, draw(st.sampled_from(list(HARMLESS.values()))))
+        elif edit == "b":
+            code[k : k + 1] = code[k].replace("\ndef ", "\n\1def ").split("\1")
+    return code
+
+
+@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@given(edited(cells(2, cost=WRONG_COST, summed_cost=exercises.catalog()["summed_cost"].stub)))
+def test_harmless_edits_never_change_the_marks(grade, code):
+    statuses = [entry["status"] for entry in grade(code)["exercises"]]
+    assert statuses == ["passed", "failed", "missing", "passed"]
+
+
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*"%!?@\\\n\t :=()'\"#\0é", "def cost"])).map("".join) | st.text()
+    )
+)
+def test_any_text_can_be_planned(code):
+    assert plan([*code, COST], "", {"cost": STUB}).sources["cost"] == COST

@@ -1,0 +1,64 @@
+"""Imports point one way."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from autograder import course
+
+# Each part may import those on later lines, and nothing else of the project.
+LAYERS = [
+    {"__main__"},
+    {"cli"},
+    {"classroom", "publish"},
+    {"workers", "pytest_options"},
+    {"plugin"},
+    {"marking"},
+    {"sandbox"},
+    {"notebook"},
+    {"exercises"},
+    {"course"},
+    {"errors"},
+    {"kit", "solutions"},
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+ROOT = course.package().parent
+FILES = [*ROOT.glob("solutions/*.py"), *ROOT.glob("autograder/**/*.py")]
+
+
+def part_of(module):
+    top, _, rest = module.partition(".")
+    return {"solutions": "solutions", "autograder": rest.partition(".")[0]}.get(top)
+
+
+def imported(file):
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    against = []
+    for file in FILES:
+        own = part_of(".".join(file.relative_to(ROOT).with_suffix("").parts))
+        others = set(filter(None, map(part_of, imported(file)))) - {own}
+        against += [(file.name, other) for other in others if DEPTH[other] <= DEPTH[own]]
+    assert against == []
+
+
+@pytest.mark.parametrize(
+    ("module", "absent"),
+    [
+        ("autograder.kit", "matplotlib IPython pytest yaml solutions autograder.exercises"),
+        ("autograder.sandbox.server", "solutions autograder.exercises autograder.marking"),
+        ("autograder.cli", "numpy pytest rich yaml"),
+    ],
+)
+def test_module_loads_no_more_than_it_may(module, absent):
+    script = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert set(absent.split()).isdisjoint(loaded)
