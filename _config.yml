@@ -3,8 +3,8 @@ author: The course's contributors
 copyright: "2027"
 
 only_build_toc_files: true
-# Without these, the notebooks inside a virtual environment in this folder are built too.
-exclude_patterns: [_build, ".*", "**.ipynb_checkpoints", "**/node_modules"]
+# Without these, the notebooks of a virtual environment or a class in this folder are built too.
+exclude_patterns: [_build, grades, ".*", "**.ipynb_checkpoints", "**/node_modules"]
 
 parse:
   myst_enable_extensions: [amsmath, colon_fence, dollarmath]

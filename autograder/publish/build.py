@@ -1,7 +1,6 @@
 """`course build`: make everything afresh in a temporary folder, then put it in place."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,10 +34,8 @@ def build(
     with FileLock(folder.private(out) / "lock"), TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         say("Checking the references and running the chapters")
-        with ThreadPoolExecutor(1) as background:
-            running = background.submit(execution.run_all, edition.pages, outputs)
-            exercises.verify([chapter.number for chapter in edition.chapters])
-            running.result()
+        exercises.verify([chapter.number for chapter in edition.chapters])
+        execution.run_all(edition.pages, outputs)
 
         say("Writing the site, the notebooks and the assignments")
         site = _sphinx("html", edition, scratch, outputs)

@@ -13,6 +13,9 @@ from autograder.publish.edition import Edition
 from autograder.publish.first_cell import KIT_DOWNLOAD
 from autograder.publish.folder import Files, read_files, under
 
+# In a notebook's folder this package hides an installed course, whose plugin pytest insists on.
+_NO_PLUGIN = b'"""Empty: it lets `python -m pytest` start in this folder."""\n'
+
 
 def notebook_folder(chapters: list[Chapter], edition: Edition) -> Files:
     """These chapters' notebooks, and all that they need beside them."""
@@ -35,6 +38,7 @@ def kit(chapters: list[Chapter]) -> Files:
     package = course.package()
     files = under("kit", read_files(package / "kit"))
     files["__init__.py"] = (package / "__init__.py").read_bytes()
+    files["pytest_options.py"] = _NO_PLUGIN
     for chapter in chapters:
         files |= under("kit/frozen", _frozen(chapter.number))
     return under("autograder", files)

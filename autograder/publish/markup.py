@@ -1,5 +1,7 @@
 """The chapters' MyST prose: where its links lead, and how it reads in a plain notebook."""
 
+import base64
+import mimetypes
 import re
 from collections.abc import Callable
 from functools import cache
@@ -17,6 +19,7 @@ from autograder.publish.edition import Edition
 # Escapes, code and mathematics, in which nothing is markup.
 _VERBATIM = r"\\.|(?P<ticks>`+)(?s:.+?)(?P=ticks)|\$\$(?s:.+?)\$\$|\$(?:\\.|[^$\\])+\$"
 _LINK = r"(?<!!)\[(?P<text>(?:[^\[\]]|\[[^\]]*\])*)\]\((?!\w+:)(?P<target>[^)\s]+)\)"
+_PICTURE = r"(?P<alt>!\[[^\]]*\])\((?!\w+:)(?P<file>[^)\s]+)\)"
 _LABEL = r"^\((?P<label>[\w-]+)\)=\n*"
 _BOX = (
     r"^(?P<fence>:{3,})\{(?P<kind>dropdown|admonition)\} *(?P<title>.*)\n"
@@ -25,6 +28,7 @@ _BOX = (
 _OTHER_MYST = r"^ *(?::{3,}|`{3,})\{.+?\}|\{[\w:-]+\}(?=`)|^ *:{3,}"
 # Jupyter takes two dollar signs for mathematics even when they are escaped, but not across tags.
 _DOLLAR = "<span>&#36;</span>"
+_NEW_CELL = "\0"
 
 
 def for_site(text: str, edition: Edition, warn: Callable[[str], None]) -> str:
@@ -40,7 +44,7 @@ def for_site(text: str, edition: Edition, warn: Callable[[str], None]) -> str:
 
 
 def for_notebook(text: str, page: Chapter, edition: Edition) -> list[str]:
-    """The same prose as Markdown cells that Jupyter can show, one for each heading."""
+    """The same prose as Markdown cells that Jupyter can show, split at headings and boxes."""
 
     def link(match: re.Match[str]) -> str:
         # A notebook may travel alone, so only the published book is sure to be there.
@@ -54,10 +58,21 @@ def for_notebook(text: str, page: Chapter, edition: Edition) -> list[str]:
             ":::{dropdown} and :::{admonition}, each closed by ::: and with none inside another."
         )
 
-    text = _replace(_LINK, link, _replace(_LABEL, lambda _: "", text))
-    text = _replace(r"^(?=#+ )|" + _BOX, lambda match: _box(match) if match[0] else "\0", text)
-    text = _replace(r"\\\$", lambda _: _DOLLAR, _replace(_OTHER_MYST, refuse, text))
-    return [cell.strip() for cell in text.split("\0") if cell.strip()]
+    def picture(match: re.Match[str]) -> str:
+        file = page.path.parent / match["file"]
+        data = base64.b64encode(file.read_bytes()).decode()
+        return f"{match['alt']}(data:{mimetypes.guess_type(file)[0]};base64,{data})"
+
+    for pattern, replacement in [
+        (_LABEL, lambda _: ""),
+        (_LINK, link),
+        (_PICTURE, picture),
+        (rf"^(?=#+ )|{_BOX}", lambda match: _box(match) if match[0] else _NEW_CELL),
+        (_OTHER_MYST, refuse),
+        (r"\\\$", lambda _: _DOLLAR),
+    ]:
+        text = _replace(pattern, replacement, text)
+    return [cell.strip() for cell in text.split(_NEW_CELL) if cell.strip()]
 
 
 def _replace(pattern: str, replacement: Callable[[re.Match[str]], str], text: str) -> str:
@@ -73,9 +88,10 @@ def _replace(pattern: str, replacement: Callable[[re.Match[str]], str], text: st
 def _box(match: re.Match[str]) -> str:
     title, body = _titles().renderInline(match["title"]), match["body"].strip()
     if match["kind"] == "dropdown":
-        return f"<details>\n<summary><b>{title}</b></summary>\n\n{body}\n\n</details>\n"
-    style = "warning" if "warning" in match["options"] else "info"
-    return f'<div class="alert alert-{style}">\n<b>{title}</b>\n\n{body}\n\n</div>\n'
+        return f"<details>\n<summary><b>{title}</b></summary>\n\n{body}\n\n</details>{_NEW_CELL}"
+    if "warning" in match["options"]:
+        return f'<div class="alert alert-warning">\n<b>{title}</b>\n\n{body}\n\n</div>{_NEW_CELL}'
+    return f"<blockquote>\n<b>{title}</b>\n\n{body}\n\n</blockquote>{_NEW_CELL}"
 
 
 @cache
@@ -96,12 +112,11 @@ def _titles() -> MarkdownIt:
 
 def _destination(target: str) -> tuple[str | None, str]:
     """The page and the label that a link means. The page is None if there is no such place."""
-    file, _, label = target.rpartition("#")
-    return (
-        (_places().get(file), label)
-        if file
-        else (_places().get(label), re.sub(r".*\.md$", "", label))
-    )
+    file, _, label = target.partition("#")
+    if not file.endswith(".md"):
+        label = label or file
+        return _places().get(label), label
+    return _places().get(file), label
 
 
 @cache

@@ -17,6 +17,8 @@ from autograder.publish.expansion import is_check, solved
 from autograder.publish.first_cell import first_cell
 from autograder.publish.needs import Needs
 
+_FOLDED = {"source_hidden": True}
+
 # nbgrader puts the hidden lines back when it grades, and takes the cell's value as the score.
 _TEST = """\
 ### BEGIN HIDDEN TESTS
@@ -43,7 +45,7 @@ def instructors(chapter: Chapter, edition: Edition) -> NotebookNode:
     notebook = solved(chapter)
     cells = list(_for_jupyter(notebook.cells, chapter, edition))
     first_code = next((i for i, cell in enumerate(cells) if cell.cell_type == "code"), len(cells))
-    cells.insert(first_code, new_code_cell(first_cell()))
+    cells.insert(first_code, new_code_cell(first_cell(), metadata={"jupyter": _FOLDED}))
     for index, cell in enumerate(cells):
         cell.id = f"cell-{index}"
     notebook.cells = cells
@@ -81,5 +83,5 @@ def _for_jupyter(
             if names:
                 cell.source = f"%%needs {' '.join(names)}\n{cell.source}"
             if "hide-input" in cell.metadata.get("tags", []):
-                cell.metadata.jupyter = {"source_hidden": True}
+                cell.metadata.jupyter = _FOLDED
         yield cell

@@ -31,6 +31,13 @@ def test_admonition_becomes_a_box_without_its_options():
     assert cell == '<div class="alert alert-warning">\n<b>Mind</b>\n\nThe gap.\n\n</div>'
 
 
+def test_picture_travels_inside_the_notebook(tmp_path):
+    (tmp_path / "plan.png").write_bytes(b"abc")
+    page = course.Chapter(1, tmp_path / "01_page.md", "")
+    cells = markup.for_notebook("![A plan](plan.png)", page, Edition())
+    assert cells == ["![A plan](data:image/png;base64,YWJj)"]
+
+
 def test_prices_do_not_become_mathematics():
     (cell,) = in_notebook(r"From \$5 to \$6, where $p = \$1$.")
     assert cell == r"From <span>&#36;</span>5 to <span>&#36;</span>6, where $p = \$1$."

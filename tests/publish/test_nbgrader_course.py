@@ -12,6 +12,7 @@ import pytest
 
 from autograder import exercises
 from autograder.errors import CourseError
+from autograder.kit import wire
 from autograder.publish.nbgrader_course import private_seed
 from tests.publish.helpers import answered, python, read, unpacked
 
@@ -92,7 +93,7 @@ def test_answer_learned_by_heart_passes_only_the_public_cases(directory):
 
 
 def test_seed_and_hidden_cases_reach_no_student(directory):
-    hidden = json.dumps(float(_hidden_case(directory).expected)).encode()
+    hidden = wire.dumps(_hidden_case(directory).arguments["y"]).encode()
     seed = str(private_seed(directory)).encode()
     assert hidden in (directory / "hidden/cost.json").read_bytes()
     for folder in ("release", "feedback"):
@@ -102,7 +103,7 @@ def test_seed_and_hidden_cases_reach_no_student(directory):
 
 def _hidden_case(directory):
     cases = exercises.catalog()["cost"].cases_for(private_seed(directory))
-    return max(cases, key=lambda case: len(repr(case.expected)))
+    return max(cases, key=lambda case: len(set(case.arguments["y"])))
 
 
 def test_validate_tells_a_finished_notebook_from_an_untouched_one(directory):
