@@ -86,8 +86,7 @@ def check(
 
 def _spec(name: str) -> Spec:
     spec = checking.load(name)
-    if spec is None:
-        raise LookupError(f"The course has no exercise named {name}.")
+    assert spec is not None, f"the page and the kit disagree about {name}"
     return spec
 
 

@@ -50,7 +50,7 @@ export function enliven(box, template, exercise, request) {
       // The time makes the same verdict a new one, which a screen reader announces again.
       store.write("result", name, { ...result, code, time: Date.now() });
     } catch (error) {
-      store.write("result", name, null);
+      if (!store.currentResult(exercise)) store.write("result", name, null);
       say(error.message);
     } finally {
       clearTimeout(timer);
@@ -92,6 +92,7 @@ export function enliven(box, template, exercise, request) {
     part("verdict").innerHTML = result?.html ?? "";
     part("error").textContent = result?.error ?? "";
     part("output").textContent = result?.output ?? "";
+    part("quiet").hidden = !result?.code.includes("print(") || Boolean(result.output || result.error);
     editor.mark(current?.line);
   }
 }
