@@ -1,6 +1,7 @@
 """`course build` and `course serve`."""
 
 import errno
+import shlex
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -43,8 +44,8 @@ def build(out: Path, through: int | None, solutions: bool, pdf: bool) -> None:
     click.echo(f"\nBuilt in {out}:")
     for name, purpose in made.items():
         click.echo(f"  {name:<12}{purpose}")
-    where = "" if out == Path("_build") else " --out, with that folder"
-    click.echo(f"\nTo read the book, run course serve{where}.")
+    where = "" if out == Path("_build") else f" --out {shlex.quote(str(out))}"
+    click.echo(f"\nTo read the book, run: course serve{where}")
 
 
 @click.command()

@@ -9,7 +9,15 @@ from jupyter_book.sphinx import build_sphinx
 
 from autograder import course, exercises
 from autograder.errors import CourseError
-from autograder.publish import execution, folder, handouts, nbgrader_course, notebooks, pdf
+from autograder.publish import (
+    execution,
+    folder,
+    gradescope,
+    handouts,
+    nbgrader_course,
+    notebooks,
+    pdf,
+)
 from autograder.publish.edition import Edition
 from autograder.publish.editor.site import add_editors
 from autograder.publish.folder import Files, read_files, under
@@ -46,6 +54,7 @@ def build(
             **under("html", read_files(site)),
             **under("notebooks", handouts.notebook_folder(edition.chapters, edition)),
             **under("nbgrader", nbgrader_course.course_directory(edition, seed)),
+            **under("gradescope", gradescope.zips(edition, seed)),
         }
         if chromium:
             say("Printing the book")

@@ -25,10 +25,10 @@ def notebook_folder(chapters: list[Chapter], edition: Edition) -> Files:
 
 def downloads(edition: Edition) -> Files:
     """What the site offers, by its path there."""
-    files = {KIT_DOWNLOAD: _zipped(kit(edition.chapters))}
+    files = {KIT_DOWNLOAD: zipped(kit(edition.chapters))}
     for chapter in edition.chapters:
         folder = under(chapter.stem, notebook_folder([chapter], edition))
-        files[f"downloads/{chapter.stem}.zip"] = _zipped(folder)
+        files[f"downloads/{chapter.stem}.zip"] = zipped(folder)
         files[f"downloads/{chapter.stem}.ipynb"] = _notebook(chapter, edition)
     return files
 
@@ -56,12 +56,12 @@ def _frozen(number: int) -> Files:
         return read_files(Path(folder)) or {".keep": b""}
 
 
-def _zipped(files: Files) -> bytes:
+def zipped(files: Files) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in sorted(files.items()):
             # A bare ZipInfo has a fixed date, so the same files give the same zip.
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()
