@@ -10,8 +10,9 @@ def gradient_descent(
 ) -> tuple[Vector, Vector]:
     """Return (theta, costs) after the given number of steps from the given theta.
 
-    X has shape (m, n + 1), y (m,) and theta (n + 1,). costs holds iterations + 1 values of J:
-    the starting cost, then the cost after each step. Leave the theta passed in unchanged.
+    X has shape (m, n + 1), y (m,) and theta (n + 1,). costs holds iterations + 1
+    values of J: the starting cost, then the cost after each step. Leave the theta
+    passed in unchanged.
     """
     errors = X @ theta - y
     costs = [np.mean(errors**2) / 2]
@@ -23,7 +24,8 @@ def gradient_descent(
 
 
 def has_converged(costs: Vector, tolerance: float = 1e-3) -> bool:
-    """Return whether the last step lowered the cost by at least 0 and by less than tolerance.
+    """Return whether the last step lowered the cost by at least 0 and by less than
+    tolerance.
 
     costs holds the costs so far, oldest first. With fewer than two, return False.
     """

@@ -17,7 +17,8 @@ def condition_number(X: Matrix) -> float:
 def mean_normalize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
     """Return (scaled, mu, s): each column less its mean mu, divided by its range s.
 
-    features and scaled have shape (m, n); mu and s have shape (n,). A constant column gets s = 1.
+    features and scaled have shape (m, n); mu and s have shape (n,). A constant
+    column gets s = 1.
     """
     mu = features.mean(axis=0)
     spread = features.max(axis=0) - features.min(axis=0)
@@ -26,10 +27,12 @@ def mean_normalize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
 
 
 def standardize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
-    """Return (scaled, mu, sigma): each column less its mean, divided by its standard deviation.
+    """Return (scaled, mu, sigma): each column less its mean, divided by its
+    standard deviation.
 
-    features and scaled have shape (m, n); mu and sigma have shape (n,). sigma is the population
-    standard deviation, which averages over m. A constant column gets sigma = 1.
+    features and scaled have shape (m, n); mu and sigma have shape (n,). sigma is
+    the population standard deviation, which averages over m. A constant column gets
+    sigma = 1.
     """
     mu = features.mean(axis=0)
     constant = features.max(axis=0) == features.min(axis=0)
@@ -40,8 +43,9 @@ def standardize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
 def predict_raw(features: Matrix, theta: Vector, mu: Vector, s: Vector) -> Vector:
     """Return predictions, with shape (m,), for unscaled rows.
 
-    features has shape (m, n), with no column of ones. theta, with shape (n + 1,), was learnt on
-    features that were scaled with the training statistics mu and s, each with shape (n,).
+    features has shape (m, n), with no column of ones. theta, with shape (n + 1,),
+    was learnt on features that were scaled with the training statistics mu and s,
+    each with shape (n,).
     """
     scaled = (features - mu) / s
     return theta[0] + scaled @ theta[1:]
@@ -50,8 +54,8 @@ def predict_raw(features: Matrix, theta: Vector, mu: Vector, s: Vector) -> Vecto
 def unscale_theta(theta: Vector, mu: Vector, s: Vector) -> Vector:
     """Return the parameters that make the same predictions from unscaled features.
 
-    theta and the result have shape (n + 1,). theta was learnt on features that were scaled with
-    mu and s, each with shape (n,).
+    theta and the result have shape (n + 1,). theta was learnt on features that were
+    scaled with mu and s, each with shape (n,).
     """
     slopes = theta[1:] / s
     intercept = theta[0] - slopes @ mu

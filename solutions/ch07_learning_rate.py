@@ -6,10 +6,13 @@ from solutions.arrays import Matrix, Vector
 
 
 def read_curve(costs: Vector) -> str:
-    """Return what three or more costs say of the learning rate. The first line that fits counts.
+    """Return what three or more costs say of the learning rate. The first line that
+    fits counts.
 
-    "too large": the last cost is not finite, or is more than 1.01 times the lowest cost.
-    "too small": the last step lowered the cost by more than 0.01 times what the first step did.
+    "too large": the last cost is not finite, or is more than 1.01 times the lowest
+        cost.
+    "too small": the last step lowered the cost by more than 0.01 times what the
+        first step did.
     "good": anything else.
     """
     if not np.isfinite(costs[-1]) or costs[-1] > 1.01 * np.min(costs):
@@ -20,7 +23,8 @@ def read_curve(costs: Vector) -> str:
 
 
 def largest_stable_alpha(X: Matrix) -> float:
-    """Return the limit below which every positive learning rate converges on the cost J.
+    """Return the limit below which every positive learning rate converges on the
+    cost J.
 
     X has shape (m, n + 1).
     """
@@ -29,7 +33,8 @@ def largest_stable_alpha(X: Matrix) -> float:
 
 
 def has_settled(costs: Vector, tolerance: float = 1e-6) -> bool:
-    """Return whether the last decrease is from 0 to tolerance times the cost before it, inclusive.
+    """Return whether the last decrease is from 0 to tolerance times the cost before
+    it, inclusive.
 
     costs holds the costs so far, oldest first. With fewer than two, return False.
     """
@@ -42,8 +47,9 @@ def has_settled(costs: Vector, tolerance: float = 1e-6) -> bool:
 def best_alpha(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> float:
     """Return the one of alphas whose run of descent ends on the lowest cost.
 
-    X has shape (m, n + 1) and y (m,). Each run starts from a theta of zeros and takes the given
-    number of steps. A run that ends on a cost of inf or nan never wins; at least one run does not.
+    X has shape (m, n + 1) and y (m,). Each run starts from a theta of zeros and
+    takes the given number of steps. A run that ends on a cost of inf or nan never
+    wins; at least one run does not.
     """
     final_costs = []
     for alpha in alphas:
