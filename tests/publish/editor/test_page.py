@@ -121,14 +121,17 @@ def test_two_tabs_keep_each_others_answers(chapter_2):
     expect(Box(other, "cost").editor).to_contain_text("np.mean(residuals(")
 
 
-def test_answer_comes_back_after_starting_again_and_a_reload(chapter_2):
+def test_every_attempt_comes_back_after_starting_again_and_a_reload(chapter_2):
     cost = Box(chapter_2, "cost")
-    cost.write(COST)
-    cost.button("Start again").click()
+    for attempt in ("first", "second"):
+        cost.write(attempt)
+        cost.button("Start again").click()
     chapter_2.reload()
     expect(cost.editor).to_contain_text("raise NotImplementedError()")
-    cost.button("Bring my answer back").click()
-    expect(cost.editor).to_contain_text("np.mean")
+    cost.write("third")
+    for attempt in ("second", "first", "third"):
+        cost.button("Bring back").click()
+        expect(cost.editor).to_have_text(attempt)
 
 
 def test_blocked_storage_is_reported_and_costs_no_feature(page, site, tmp_path):

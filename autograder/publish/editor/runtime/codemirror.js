@@ -8,7 +8,18 @@ export {
   isolateHistory,
 } from "@codemirror/commands";
 export { pythonLanguage } from "@codemirror/lang-python";
-export { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+export {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
 export { StateEffect, StateField, Transaction } from "@codemirror/state";
-export { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+export {
+  Decoration,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 export { classHighlighter } from "@lezer/highlight";

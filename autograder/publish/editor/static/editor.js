@@ -17,7 +17,7 @@ const marked = cm.StateField.define({
   provide: (field) => cm.EditorView.decorations.from(field),
 });
 
-/** Tab indents only once the reader is editing, so that tabbing through the page changes nothing. */
+/** Tab indents only once the reader is editing, so tabbing through the page changes nothing. */
 function tabWithoutTrap() {
   let editing = false;
   const become = (state) => () => {
@@ -47,11 +47,12 @@ function tabWithoutTrap() {
   ];
 }
 
-export function createEditor(parent, { name, code, describedBy, onChange, onCheck, onFocus }) {
+export function createEditor(parent, { name, code, describedBy, onEdit, onCheck, onFocus }) {
   const definition = new RegExp(`^def\\s+${name}\\b`);
   const defLine = (doc) => doc.toJSON().findLastIndex((line) => definition.test(line)) + 1 || 1;
   // Verdicts count lines from the `def`, so the margin does too.
-  const formatNumber = (line, { doc }) => (line < defLine(doc) ? "·" : `${line - defLine(doc) + 1}`);
+  const formatNumber = (line, { doc }) =>
+    line < defLine(doc) ? "·" : String(line - defLine(doc) + 1);
   const check = () => {
     onCheck();
     return true;
@@ -82,8 +83,9 @@ export function createEditor(parent, { name, code, describedBy, onChange, onChec
         // The site has shortcuts of its own, such as / for search.
         keydown: (event) => event.stopPropagation(),
       }),
-      cm.EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) onChange(state.doc.toString());
+      cm.EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        const isRemote = transactions.some((step) => step.annotation(cm.Transaction.remote));
+        if (docChanged && !isRemote) onEdit(state.doc.toString());
       }),
     ],
   });
@@ -94,7 +96,7 @@ export function createEditor(parent, { name, code, describedBy, onChange, onChec
       if (text === view.state.doc.toString()) return;
       view.dispatch({
         changes: { from: 0, to: view.state.doc.length, insert: text },
-        annotations: cm.isolateHistory.of("full"),
+        annotations: [cm.isolateHistory.of("full"), cm.Transaction.remote.of(true)],
       });
     },
   };

@@ -12,6 +12,8 @@ export function enliven(box, template, exercise, request) {
   box.querySelector(".highlight-python").replaceWith(template.content.cloneNode(true));
   const part = (role) => box.querySelector(`.answer-${role}`);
   const say = (text) => (part("message").textContent = text);
+  const attempts = () =>
+    (store.read("attempts", name) ?? []).filter((attempt) => attempt !== store.codeOf(exercise));
   let busy = false;
   let stop = null;
   let shown = null;
@@ -26,12 +28,11 @@ export function enliven(box, template, exercise, request) {
     describedBy: part("keys").id,
     onCheck: check,
     onFocus: python.start,
-    onChange(code) {
-      if (code !== store.codeOf(exercise)) store.write("code", name, code === stub ? null : code);
-    },
+    onEdit: (code) => store.write("code", name, code === stub ? null : code),
   });
   part("check").onclick = () => (stop ? stop() : check());
   part("reset").onclick = reset;
+  part("restore").onclick = restore;
   store.watch(render);
 
   async function check() {
@@ -40,7 +41,7 @@ export function enliven(box, template, exercise, request) {
     const code = store.codeOf(exercise);
     let timer;
     box.classList.add("answer-busy");
-    say("Loading Python. The first check takes a few seconds.");
+    say("Loading Python. The first time, that is a download of about 20 MB.");
     try {
       const result = await python.ask(request(editor.defLine()), (stopPython) => {
         say("");
@@ -66,11 +67,20 @@ export function enliven(box, template, exercise, request) {
     say("Still running.");
   }
 
-  // The answer is set aside, not lost: the same button brings it back, after a reload too.
+  // Neither button loses anything. Attempts wait in a ring, and each comes round in its turn.
   function reset() {
-    const code = store.codeOf(exercise);
-    if (code !== stub) store.write("set-aside", name, code);
-    store.write("code", name, code === stub ? store.read("set-aside", name) : null);
+    replaceCode(null, [...attempts(), store.codeOf(exercise)]);
+    part("restore").focus();
+  }
+
+  function restore() {
+    replaceCode(attempts().at(-1), [store.codeOf(exercise), ...attempts().slice(0, -1)]);
+    if (part("restore").hidden) part("reset").focus();
+  }
+
+  function replaceCode(code, setAside) {
+    store.write("attempts", name, [...new Set(setAside)].filter((attempt) => attempt !== stub));
+    store.write("code", name, code);
     say("");
   }
 
@@ -81,8 +91,8 @@ export function enliven(box, template, exercise, request) {
     const result = untouched ? current : store.read("result", name);
     editor.setCode(code);
     part("printed").textContent = code;
-    part("reset").textContent = untouched ? "Bring my answer back" : "Start again";
-    part("reset").hidden = untouched && store.read("set-aside", name) === null;
+    part("reset").hidden = untouched;
+    part("restore").hidden = attempts().length === 0;
     part("unsaved").hidden = store.isSaved(name);
     part("stale").hidden = !result || Boolean(current);
     box.dataset.status = current?.status ?? "";
@@ -92,7 +102,7 @@ export function enliven(box, template, exercise, request) {
     part("verdict").innerHTML = result?.html ?? "";
     part("error").textContent = result?.error ?? "";
     part("output").textContent = result?.output ?? "";
-    part("quiet").hidden = !result?.code.includes("print(") || Boolean(result.output || result.error);
+    part("quiet").hidden = !(result?.code.includes("print(") && !result.output && !result.error);
     editor.mark(current?.line);
   }
 }

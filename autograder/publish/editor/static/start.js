@@ -4,7 +4,7 @@ if (location.protocol === "file:") {
     exercise.insertAdjacentHTML(
       "beforeend",
       `<p class="answer-note">To answer here, the book has to come from a web server.
-       Run <code>course serve</code>, or <code>python -m http.server</code> in the book's folder.</p>`,
+       Run <code>course serve</code>, or <code>python -m http.server</code> in its folder.</p>`,
     );
   }
 } else {
