@@ -8,8 +8,7 @@ from solutions.arrays import Matrix, Vector
 def house_price(area: float, floors: float, age: float, theta: Vector) -> float:
     """Return the predicted price of one house.
 
-    theta has shape (4,): the intercept, then the parameters of area, floors and
-    age.
+    theta has shape (4,): the intercept, then one each for area, floors and age.
     """
     return theta[0] + theta[1] * area + theta[2] * floors + theta[3] * age
 
@@ -17,8 +16,8 @@ def house_price(area: float, floors: float, age: float, theta: Vector) -> float:
 def price_gap(first: Vector, second: Vector, theta: Vector) -> float:
     """Return the predicted price of the second house minus that of the first.
 
-    first and second have shape (n,): raw features, with no leading 1. theta has
-    shape (n + 1,).
+    first and second have shape (n,): raw features, with no leading 1.
+    theta has shape (n + 1,).
     """
     return (second - first) @ theta[1:]
 
@@ -35,7 +34,7 @@ def add_intercept(features: Matrix) -> Matrix:
 def predict(X: Matrix, theta: Vector) -> Vector:
     """Return the prediction for each row of X, with shape (m,).
 
-    X has shape (m, n + 1) and already holds its column of ones. theta has shape
-    (n + 1,).
+    X has shape (m, n + 1) and already holds its column of ones.
+    theta has shape (n + 1,).
     """
     return X @ theta

@@ -6,8 +6,7 @@ from solutions.arrays import Matrix, Vector
 
 
 def partial_derivative(X: Matrix, y: Vector, theta: Vector, j: int) -> float:
-    """Return the partial derivative of the cost J with respect to theta[j], as one
-    number.
+    """Return the partial derivative of J with respect to theta[j], as one number.
 
     X has shape (m, n + 1), y (m,) and theta (n + 1,). j is one of 0, 1, ..., n.
     """
@@ -16,8 +15,7 @@ def partial_derivative(X: Matrix, y: Vector, theta: Vector, j: int) -> float:
 
 
 def numerical_derivative(X: Matrix, y: Vector, theta: Vector, j: int, epsilon: float) -> float:
-    """Return the rise of the cost J when theta[j] grows by epsilon, divided by
-    epsilon.
+    """Return the rise of J when theta[j] grows by epsilon, divided by epsilon.
 
     X has shape (m, n + 1), y (m,) and theta (n + 1,). Leave theta itself unchanged.
     """
@@ -31,18 +29,16 @@ def numerical_derivative(X: Matrix, y: Vector, theta: Vector, j: int, epsilon: f
 def step_line(
     x: Vector, y: Vector, theta0: float, theta1: float, alpha: float
 ) -> tuple[float, float]:
-    """Return (theta0, theta1) after one simultaneous update of the line theta0 +
-    theta1 * x.
+    """Return (theta0, theta1) after one simultaneous update of a line.
 
-    x and y have shape (m,).
+    The line is theta0 + theta1 * x. x and y have shape (m,).
     """
     errors = theta0 + theta1 * x - y
     return theta0 - alpha * np.mean(errors), theta1 - alpha * np.mean(errors * x)
 
 
 def step_per_parameter(X: Matrix, y: Vector, theta: Vector, alpha: float) -> Vector:
-    """Return a new theta, with shape (n + 1,), after one simultaneous update of
-    every parameter.
+    """Return a new theta after one simultaneous update of every parameter.
 
     X has shape (m, n + 1), y (m,) and theta (n + 1,). Leave theta itself unchanged.
     """

@@ -24,8 +24,7 @@ def gradient_descent(
 
 
 def has_converged(costs: Vector, tolerance: float = 1e-3) -> bool:
-    """Return whether the last step lowered the cost by at least 0 and by less than
-    tolerance.
+    """Return whether the cost's last decrease is at least 0 and below tolerance.
 
     costs holds the costs so far, oldest first. With fewer than two, return False.
     """

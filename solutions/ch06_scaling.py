@@ -17,8 +17,8 @@ def condition_number(X: Matrix) -> float:
 def mean_normalize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
     """Return (scaled, mu, s): each column less its mean mu, divided by its range s.
 
-    features and scaled have shape (m, n); mu and s have shape (n,). A constant
-    column gets s = 1.
+    features and scaled have shape (m, n); mu and s have shape (n,).
+    A constant column gets s = 1.
     """
     mu = features.mean(axis=0)
     spread = features.max(axis=0) - features.min(axis=0)
@@ -27,12 +27,11 @@ def mean_normalize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
 
 
 def standardize(features: Matrix) -> tuple[Matrix, Vector, Vector]:
-    """Return (scaled, mu, sigma): each column less its mean, divided by its
-    standard deviation.
+    """Return (scaled, mu, sigma): each column less its mean mu, over its sigma.
 
     features and scaled have shape (m, n); mu and sigma have shape (n,). sigma is
-    the population standard deviation, which averages over m. A constant column gets
-    sigma = 1.
+    the population standard deviation, which averages over m.
+    A constant column gets sigma = 1.
     """
     mu = features.mean(axis=0)
     constant = features.max(axis=0) == features.min(axis=0)

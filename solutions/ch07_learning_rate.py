@@ -6,13 +6,11 @@ from solutions.arrays import Matrix, Vector
 
 
 def read_curve(costs: Vector) -> str:
-    """Return what three or more costs say of the learning rate. The first line that
-    fits counts.
+    """Return what three or more costs say of the learning rate.
 
-    "too large": the last cost is not finite, or is more than 1.01 times the lowest
-        cost.
-    "too small": the last step lowered the cost by more than 0.01 times what the
-        first step did.
+    The first of these that fits counts.
+    "too large": the last cost is not finite, or is above 1.01 times the lowest.
+    "too small": the last decrease is more than 0.01 times the first decrease.
     "good": anything else.
     """
     if not np.isfinite(costs[-1]) or costs[-1] > 1.01 * np.min(costs):
@@ -23,8 +21,7 @@ def read_curve(costs: Vector) -> str:
 
 
 def largest_stable_alpha(X: Matrix) -> float:
-    """Return the limit below which every positive learning rate converges on the
-    cost J.
+    """Return the limit below which every positive learning rate converges.
 
     X has shape (m, n + 1).
     """

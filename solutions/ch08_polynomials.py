@@ -6,21 +6,19 @@ from solutions.arrays import Matrix, Vector
 
 
 def polynomial_features(x: Vector, degree: int) -> Matrix:
-    """Return the columns x, x², ... up to the power degree, as floats with shape
-    (m, degree).
+    """Return the columns x, x², ... up to the power degree, as floats.
 
-    x has shape (m,). It may hold integers, whose powers can outgrow NumPy's integer
-    types.
+    x has shape (m,) and the result (m, degree). x may hold integers, whose powers
+    can outgrow NumPy's integer types.
     """
     column = np.asarray(x, dtype=float)[:, np.newaxis]
     return column ** np.arange(1, degree + 1)
 
 
 def sqrt_features(x: Vector) -> Matrix:
-    """Return two columns, x and its square root, each less its own mean, with shape
-    (m, 2).
+    """Return two columns, x and its square root, each less its own mean.
 
-    x has shape (m,) and no negative value.
+    x has shape (m,) and no negative value. The result has shape (m, 2).
     """
     columns = np.column_stack([x, np.sqrt(x)])
     return columns - columns.mean(axis=0)
@@ -29,16 +27,14 @@ def sqrt_features(x: Vector) -> Matrix:
 def centred_powers(x: Vector, degree: int, mu: float, sigma: float) -> Matrix:
     """Return the columns z, z², ... up to the power degree, with shape (m, degree).
 
-    x has shape (m,), and z is x standardized with the training statistics mu and
-    sigma.
+    x has shape (m,). z is x standardized with the training mu and sigma.
     """
     z = (x - mu) / sigma
     return np.column_stack([z**power for power in range(1, degree + 1)])
 
 
 def add_interactions(features: Matrix) -> Matrix:
-    """Return the features, followed by the product of each pair of different
-    columns.
+    """Return the features, then the product of each pair of different columns.
 
     features has shape (m, n). The pairs come in the order (0, 1), (0, 2), ...,
     (1, 2), ..., so the result has shape (m, n + n(n - 1)/2).
