@@ -54,7 +54,7 @@ class TestHypothesis:
     def test_houses_a_b_and_c_have_the_prices_worked_by_hand(self):
         a, b, c = (ref.house_price(*house, ROUND) for house in ABC)
         gap = ref.price_gap(ABC[0], ABC[1], ROUND)
-        says(1, f"| 40 | {a:,} |", f"| 10 | {b:,} |", f"({a:,}, {b:,}, {c:,})", f"total is {gap:,}")
+        says(1, f"| 40 | {a:,} |", f"| 10 | {b:,} |", f"then {c:,}:", f"total is {gap:,}")
 
     def test_the_table_of_units_holds_the_least_squares_fit(self):
         intercept, area, floors, age = FITTED
@@ -130,6 +130,12 @@ class TestCost:
         least_absolute = levels[abs(levels[:, None] - PRICES).sum(axis=1).argmin()]
         (least_squares,) = ref.normal_equation(X_AMES[:, :1], PRICES)
         says(2, f"is {least_squares:,.0f} dollars", f"*median*, {least_absolute:,} dollars")
+
+    def test_twice_as_far_from_the_best_slope_adds_four_times_the_cost(self):
+        costs = {slope: run(2).billions(slope) for slope in range(40, 181, 10)}
+        says(2, f"close to {min(costs, key=costs.get)} dollars")
+        assert (costs[70] - costs[110]) / (costs[90] - costs[110]) == pytest.approx(4, rel=0.1)
+        assert costs[70] == pytest.approx(costs[150], rel=0.1)
 
     def test_the_formula_for_one_feature_finds_the_lowest_cost(self):
         page = run(2)
