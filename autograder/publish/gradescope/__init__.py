@@ -14,7 +14,9 @@ from autograder.publish.edition import Edition
 from autograder.publish.folder import Files, read_files, under
 from autograder.publish.handouts import zipped
 
-_NEEDED = "beautifulsoup4 ipython matplotlib numpy psutil pyseccomp pytest python-dateutil pyyaml"
+_NEEDED = """
+    beautifulsoup4 filelock ipython matplotlib numpy psutil pyseccomp pytest python-dateutil pyyaml
+"""
 _LEFT_OUT = ("publish/", "cli/", "book/", "__main__.py")
 _SCRIPTS = ("setup.sh", "run_autograder")
 

@@ -1,0 +1,89 @@
+"""A chapter's zip, unpacked and run in Gradescope's layout of folders."""
+
+import json
+import os
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from tests.grading import WRONG_COST, cost_if, grader
+from tests.notebooks import cells, notebook
+from tests.systems import on
+
+CHANGES_Y = "def cost(X, y, theta):\n    y -= X @ theta\n    return y @ y / (2 * len(y))"
+CLASS = {
+    "right": cells(2),
+    "partly right": cells(2, cost=CHANGES_Y),
+    "wrong": cells(2, solved=False, cost=WRONG_COST),
+    "untouched": cells(2, solved=False),
+}
+
+
+@pytest.fixture(scope="module")
+def root(built, tmp_path_factory):
+    root = tmp_path_factory.mktemp("autograder")
+    root.chmod(0o755)
+    with zipfile.ZipFile(built / "gradescope" / "02_cost.zip") as archive:
+        archive.extractall(root / "source")
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+    shutil.copy(root / "source" / "run_autograder", root)
+    (root / "run_autograder").chmod(0o755)
+    subprocess.run(["bash", root / "source" / "setup.sh"], check=True)
+    return root
+
+
+def submit(root, data, system=()):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    (root / "submission").mkdir()
+    (root / "submission" / "Copy of mine.ipynb").write_bytes(data)
+    subprocess.run([*system, root / "run_autograder"], cwd=root)
+    return json.loads((root / "results" / "results.json").read_bytes())
+
+
+@pytest.mark.parametrize("code", CLASS.values(), ids=CLASS)
+def test_marks_are_those_of_course_grade(root, code):
+    with grader() as grade:
+        expected = grade(code)
+    results = submit(root, notebook(code))
+    assert results["score"] == expected["score"]
+    assert [(test["name"], test["score"], test["max_score"]) for test in results["tests"]] == [
+        (entry["name"], entry["score"], entry["points"]) for entry in expected["exercises"]
+    ]
+
+
+def test_only_what_grading_needs_is_installed(root):
+    installed = subprocess.check_output([root / "environment/bin/pip", "freeze"], text=True).lower()
+    assert "numpy" in installed
+    assert not any(name in installed for name in ("jupyter-book", "nbgrader", "sphinx"))
+
+
+def test_unreadable_file_gets_a_valid_result_that_says_why(root):
+    results = submit(root, notebook(cells(2))[:500])
+    assert "Not graded" in results["output"]
+    assert "cut short" in results["output"]
+
+
+def test_broken_grader_still_leaves_a_valid_result(root):
+    (root / "environment").rename(root / "away")
+    try:
+        assert "Not graded" in submit(root, notebook(cells(2)))["output"]
+    finally:
+        (root / "away").rename(root / "environment")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can become another user.")
+@pytest.mark.parametrize(
+    ("attempt", "works"),
+    [
+        ("import os, sqlite3; assert os.getuid() != 0", True),
+        ("open('{root}/source/solutions/ch02_cost.py')", False),
+        ("open('{root}/source/assignment.json')", False),
+        ("open('{root}/results/results.json', 'w')", False),
+    ],
+)
+def test_container_without_landlock_confines_by_another_user(root, attempt, works):
+    code = [*cells(2, solved=False), *cost_if(attempt.format(root=root))]
+    results = submit(root, notebook(code), on("open-paths", "no-landlock", "no-namespaces"))
+    assert (results["tests"][1]["status"] == "passed") == works
