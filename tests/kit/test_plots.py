@@ -50,6 +50,14 @@ def test_print_shows_the_starting_frame_and_no_control(page):
     assert page.locator("input").is_hidden()
 
 
+def test_browser_without_scripts_shows_the_starting_frame_and_no_control(browser):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.set_content(three_lines())
+        assert displayed(page) == ["1"] * 3
+        assert page.locator("input").is_hidden()
+
+
 def test_labels_stay_text(page):
     text = """<b>"a" & 'b' $x</b>"""
     page.set_content(three_lines(alt=text, label=text, values=["", "", text]))

@@ -22,7 +22,8 @@ def visit(request, browser, site):
         tab.on("pageerror", lambda error: seen.errors.append(error.message))
         tab.on("response", lambda reply: reply.status >= 400 and seen.errors.append(reply.url))
         tab.on("request", lambda sent: seen.requests.append(sent.url))
-        seen.size = len(tab.goto(f"{site}/chapters/{request.param}.html").body())
+        reply = tab.goto(f"{site}/chapters/{request.param}.html", wait_until="networkidle")
+        seen.size = len(reply.body())
         tab.evaluate("window.MathJax?.startup?.promise")
         tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
         yield seen
@@ -52,7 +53,9 @@ def test_no_link_is_dead(visit, site):
     for url, wanted in anchors.items():
         reply = visit.tab.request.get(url)
         assert reply.ok, url
-        assert [a for a in wanted if a and f'id="{a}"' not in reply.text()] == [], url
+        # Scripts add anchors to the page that is open.
+        text = visit.tab.content() if url == visit.tab.url else reply.text()
+        assert [a for a in wanted if a and f'id="{a}"' not in text] == [], url
 
 
 def test_page_does_not_scroll_sideways_on_a_phone(visit):
@@ -92,6 +95,11 @@ def test_page_shows_each_of_its_exercises_with_its_points(visit):
         for box in boxes
     }
     assert shown == {e.name: f"{e.points:g}" for e in exercises.of_chapter(visit.source.number)}
+
+
+def test_book_has_at_least_five_sliders(built):
+    pages = [path.read_text("utf-8") for path in (built / "html/chapters").glob("[0-9]*.html")]
+    assert sum(page.count('<input type="range"') for page in pages) >= 5
 
 
 def test_search_finds_a_chapter(page, site):
