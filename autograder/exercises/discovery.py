@@ -1,4 +1,4 @@
-"""Find the exercises: every `Exercise` in a module here whose name starts with `ch` and a number."""
+"""Find the exercises: every `Exercise` in a module here that is named `ch` and a number."""
 
 import importlib
 import re

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from autograder.exercises.problems import HOUSES, Drawn, Problem
+from autograder.exercises.problems import Drawn, Problem
 from autograder.kit.judge import GENERAL
 
 BOUNDARY, RISING, SHORT = "boundary", "rising cost", "short history"
+DOLLARS, NOT_FINITE = "costs in dollars", "not finite"
 Listed = list[tuple[str, Problem]]
 
 
@@ -46,7 +47,7 @@ def absolute_stops(rng: Generator) -> Drawn:
         (GENERAL, _history(J + 1, J, small)),
         # Quarters are exact in binary, so this decrease is the tolerance by any arithmetic.
         (BOUNDARY, _history(J + 9, J + 0.25, J, tolerance=0.25)),
-        (HOUSES, _history(2e9 * J, 1e9 * J + 50, 1e9 * J)),
+        (DOLLARS, _history(2e9 * J, 1e9 * J + 50, 1e9 * J)),
     ]
     return _shuffled(rng, _either_rule(rng, small) + cases)
 
@@ -58,7 +59,7 @@ def relative_stops(rng: Generator) -> Drawn:
         (GENERAL, _history(J, small / 5, small / 10)),
         (BOUNDARY, _history(9 * J, 4 * J, 3 * J, tolerance=0.25)),
         (BOUNDARY, _history(J, 0, 0)),
-        (HOUSES, _history(2e9 * J, 1e9 * J + 700 * J, 1e9 * J)),
+        (DOLLARS, _history(2e9 * J, 1e9 * J + 700 * J, 1e9 * J)),
     ]
     return _shuffled(rng, _either_rule(rng, small) + cases)
 
@@ -72,15 +73,15 @@ def curves(rng: Generator) -> Drawn:
         (GENERAL, _history(top, J + 9, J + 8.9)),
         (GENERAL, _history(top, top - 1, top - 1.9)),
         (GENERAL, _history(top, top - 1, J + 1, J + 0.1, J)),
-        (HOUSES, _history(*1e8 * np.array([top, J + 9, J + 0.01, J]))),
-        (HOUSES, _history(1e8 * J, 1e8 * J - 900, 1e8 * J - 1700)),
+        (DOLLARS, _history(*1e8 * np.array([top, J + 9, J + 0.01, J]))),
+        (DOLLARS, _history(1e8 * J, 1e8 * J - 900, 1e8 * J - 1700)),
         (RISING, _history(J, 3 * J, top, 9 * top)),
         (RISING, _history(top, J + 9, J, 1.007 * J)),
         (RISING, _history(top, J + 9, J, 1.013 * J)),
         (RISING, _history(top, J, J + 20, J + 9)),
         (RISING, _history(top, J + 9, J + 20, J + 0.1, J)),
-        ("not finite", _history(J, 1e200, np.inf)),
-        ("not finite", _history(J, 1e200, np.inf, np.nan)),
+        (NOT_FINITE, _history(J, 1e200, np.inf)),
+        (NOT_FINITE, _history(J, 1e200, np.inf, np.nan)),
         (BOUNDARY, _history(0, 0, 0)),
     ]
     return _shuffled(rng, cases)

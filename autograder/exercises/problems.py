@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from autograder.kit.diagnosis.results import HOUSES, ONE_FEATURE, ONE_ROW, WIDE
 from autograder.kit.judge import CONSTANT_COLUMN, GENERAL, INTEGERS, LARGE
 from solutions.arrays import Matrix, Vector
 
 Problem = dict[str, Any]
 Drawn = Iterator[tuple[str, Problem]]
 
-HOUSES, ZERO_THETA = "house-sized", "zero θ"
+ZERO_THETA = "zero θ"
 # Family, m and n. No factor such as m, n + 1 or 2 equals another in all of them.
 SHAPES = [
     (GENERAL, 5, 2),
-    ("one feature", 3, 1),
-    ("one row", 1, 2),
+    (ONE_FEATURE, 3, 1),
+    (ONE_ROW, 1, 2),
     ("square", 3, 2),
-    ("wide", 2, 3),
+    (WIDE, 2, 3),
 ]
 
 # 0 and ±1 would hide a missing term or factor.
@@ -86,7 +87,7 @@ def also_large(rng: Generator) -> Drawn:
 
 def designs(rng: Generator) -> Drawn:
     """X has full column rank, and is conditioned well enough for any sound method."""
-    shapes = [(GENERAL, 5, 2), (GENERAL, 7, 3), ("one feature", 3, 1), ("square", 3, 2)]
+    shapes = [(GENERAL, 5, 2), (GENERAL, 7, 3), (ONE_FEATURE, 3, 1), ("square", 3, 2)]
     for family, m, n in [*shapes, (HOUSES, 8, 3), (INTEGERS, 5, 2)]:
         limit = 15_000 if family == HOUSES else 20
         problem = regression(rng, m, n, family)

@@ -42,6 +42,9 @@ def bare_spec(exercise: Exercise) -> Spec:
 def public_spec(exercise: Exercise) -> Spec:
     """All that students receive of an exercise."""
     spec = bare_spec(exercise)
+    if spec.accept:
+        # An acceptance test names its own mistakes.
+        return spec
     return replace(spec, mistakes=exercise.observed(spec.cases, spec.rules, spec.section))
 
 
@@ -67,7 +70,7 @@ def verify(chapters: Iterable[int]) -> None:
 
 
 def _problem(exercise: Exercise, namespace: Namespace) -> str | None:
-    spec = public_spec(exercise)
+    spec = bare_spec(exercise)
     families = {case.family for case in spec.cases}
     if not isinstance(spec.points, int | float) or spec.points <= 0:
         return f"has {spec.points!r} points. Give it a positive number."
@@ -85,10 +88,11 @@ def _problem(exercise: Exercise, namespace: Namespace) -> str | None:
         errors = [outcome.failure.text for outcome in outcomes if outcome.failure]
         why = errors[0] if errors else ", ".join(sorted(marks.faults)) or "not accepted"
         return f"fails its own checks ({why}). Mend it in {exercise.solution_file}."
-    for mistake in spec.mistakes:
+    for mistake in exercise.own:
         if not mistake.hint:
             return f"has a mistake without a hint, {mistake.kind}. Give it a docstring."
-        if judge.mark(spec, spec.cases, mistake.outcomes).share == 1:
+        outcomes = observe(mistake.function, {}, [c.args for c in spec.cases], spec.rules)
+        if judge.mark(spec, spec.cases, outcomes).share == 1:
             return f"cannot tell the mistake {mistake.kind} from a right answer. Add a case."
     return None
 

@@ -27,12 +27,16 @@ class Case:
 
 @dataclass(frozen=True)
 class Mistake:
-    """A known misconception, by what it does on each public case."""
+    """A known misconception, by its result on each of the public cases that tell mistakes apart.
+
+    Where two causes give the same results, `clues` holds names of which this one's code uses one.
+    """
 
     kind: str
     hint: str
     section: str
-    outcomes: tuple[Outcome, ...]
+    results: tuple[Plain | Failure, ...]
+    clues: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,112 @@
-"""Name the mistake. This runs beside the student's code and sees only public cases."""
+"""Name the mistake. This runs beside the student's code and sees only public cases.
+
+A message says what was seen, then the likely cause. It never gives the fix, and it names no cause
+that is in doubt. `docs/diagnosis.md` describes the method.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from autograder.kit import acceptance
-from autograder.kit.judge import passes
-from autograder.kit.probe import Namespace, Outcome
+import numpy as np
+
+from autograder.kit import acceptance, judge
+from autograder.kit.diagnosis import causes, edges, errors, plumbing, words
+from autograder.kit.diagnosis.answer import Answer
+from autograder.kit.diagnosis.words import Pair
+from autograder.kit.probe import Namespace, NeverEnds, Outcome
 from autograder.kit.spec import Spec
 from autograder.kit.verdict import Diagnosis, Finding
+
+__all__ = ["diagnose", "diagnose_syntax"]
 
 
 def diagnose(
     spec: Spec, function: Callable[..., Any], namespace: Namespace, outcomes: Sequence[Outcome]
 ) -> Diagnosis:
     """Explain why an answer with these outcomes on the public cases is not worth full marks."""
-    if spec.accept and not any(outcome.failure for outcome in outcomes):
-        finding = getattr(acceptance, spec.accept)(spec.cases, [o.value for o in outcomes])[1]
-        return Diagnosis("", (finding,) if finding else ())
-    for case, outcome in zip(spec.cases, outcomes, strict=True):
-        if not passes(spec, case, outcome):
-            return Diagnosis(f"Got {outcome.failure or outcome.value}; expected {case.expected}.")
-    return Diagnosis("")
+    answer = Answer.of(spec, function, namespace)
+    pairs = list(zip(spec.cases, outcomes, strict=True))
+    with np.errstate(all="ignore"):
+        if stopped := _stopped(answer, pairs):
+            return stopped
+        if spec.accept:
+            return _not_accepted(answer, pairs)
+        failed = [pair for pair in pairs if not judge.passes(spec, *pair)]
+        if core := [pair for pair in failed if pair[0].family not in judge.EDGES]:
+            return _wrong_formula(answer, pairs, core)
+        return _right_formula(answer, pairs, failed)
 
 
 def diagnose_syntax(error: SyntaxError, def_line: int = 1) -> Diagnosis:
     """Explain code that Python cannot read. `def_line` is where the answer starts in it."""
     line = max(1, (error.lineno or def_line) - def_line + 1)
-    return Diagnosis("", (Finding("syntax-error", f"Line {line}: {error.msg}", line=line),))
+    return Diagnosis(f"Python cannot read your code: {error.msg}.", (errors.syntax(error, line),))
+
+
+def _stopped(answer: Answer, pairs: Sequence[Pair]) -> Diagnosis | None:
+    """An exception whose cause is plain, and which hides whatever else may be wrong."""
+    for case, outcome in pairs:
+        if not (failure := outcome.failure):
+            continue
+        if failure.kind in (NeverEnds.__name__, "RecursionError"):
+            seen = f"{words.given(case, in_full=False)} your function did not finish."
+            return Diagnosis(seen, (errors.endless(answer, failure),))
+        if failure.kind == "NotImplementedError":
+            if findings := plumbing.without_placeholder(answer):
+                return Diagnosis("Your function raises NotImplementedError.", tuple(findings))
+            return Diagnosis("Not finished yet: it still raises NotImplementedError.", missing=True)
+        # A variable that is unset only on some inputs is the sign of another mistake.
+        sometimes = failure.kind == "UnboundLocalError" and not pairs[0][1].failure
+        if not sometimes and (finding := errors.cause(answer, failure, outcome.steps)):
+            return Diagnosis(words.stopped(failure), (finding,))
+    return None
+
+
+def _not_accepted(answer: Answer, pairs: Sequence[Pair]) -> Diagnosis:
+    changed = edges.changed_argument(answer, pairs)
+    case, outcome = next((pair for pair in pairs if pair[1].failure), pairs[0])
+    if outcome.failure:
+        seen = words.seen(answer.spec, case, outcome, with_inputs=False)
+        findings = plumbing.notebook_variable(answer, sure=True)
+        return Diagnosis(seen, (*(findings or [errors.meaning(outcome.failure)]), *changed))
+    if outcome.value is None:
+        findings = plumbing.nothing_returned(answer, (None,), outcome.printed)
+        return Diagnosis("You returned None.", tuple(findings[:1]))
+    values = [outcome.value for _, outcome in pairs]
+    finding = getattr(acceptance, answer.spec.accept or "")(answer.spec.cases, values)[1]
+    return Diagnosis("", (*filter(None, [finding]), *changed))
+
+
+def _wrong_formula(answer: Answer, pairs: Sequence[Pair], failed: Sequence[Pair]) -> Diagnosis:
+    case, outcome = words.smallest(failed)
+    findings = causes.find(answer, pairs)
+    seen = words.seen(answer.spec, case, outcome, with_inputs=not findings)
+    if not findings:
+        unknown = "The cause is not one that this check knows. Work this case by hand, and print "
+        advice = Finding(None, f"{unknown}each step of your function to see where they part.")
+        findings = [errors.meaning(outcome.failure) if outcome.failure else advice]
+    changed = edges.changed_argument(answer, pairs)
+    findings = [finding for finding in findings if not changed or finding.kind != changed[0].kind]
+    findings += changed + edges.divides_by_no_spread(answer, pairs)
+    return Diagnosis(f"{seen}\n{words.relation(pairs)}".strip(), tuple(findings))
+
+
+def _right_formula(answer: Answer, pairs: Sequence[Pair], failed: Sequence[Pair]) -> Diagnosis:
+    faults = judge.mark(answer.spec, answer.spec.cases, [outcome for _, outcome in pairs]).faults
+    if not faults:
+        return Diagnosis("")
+    findings = edges.changed_argument(answer, pairs)
+    seen = ["Your formula is right, so you keep part of the points."]
+    first = {pair[0].family: pair for pair in reversed(failed)}
+    # Writing into an integer argument also raises or truncates: that is one bug, not two.
+    if judge.INTEGERS in first and not findings:
+        seen.append("It fails on arrays of integers.")
+        seen.append(words.seen(answer.spec, *first[judge.INTEGERS], with_inputs=False))
+        findings.append(edges.integers(answer, *first[judge.INTEGERS]))
+    if judge.CONSTANT_COLUMN in first:
+        seen.append("It fails when a column is constant.")
+        seen.append(words.seen(answer.spec, *first[judge.CONSTANT_COLUMN], with_inputs=True))
+        findings.append(edges.constant_column(answer, first[judge.CONSTANT_COLUMN][0]))
+    if judge.LOOP in faults:
+        findings.append(edges.loop(answer))
+    return Diagnosis(" ".join(seen), tuple(findings))

@@ -1,0 +1,151 @@
+"""Faults of form: the numbers of some result, rearranged or multiplied by a factor."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from autograder.kit.diagnosis.results import Result, Results, alike, all_alike, ratio, telling
+from autograder.kit.probe import Failure
+from autograder.kit.spec import Spec
+from autograder.kit.values import Array, Plain, as_array
+from autograder.kit.verdict import Finding
+
+COLUMN = Finding(
+    "returns-2d",
+    "Your result has an extra axis of length 1. To NumPy, a column of shape (3, 1) is not a flat "
+    "vector of shape (3,), and an array that holds one number is not that number.",
+    "numpy-shapes",
+)
+_TRANSPOSED = Finding(
+    "transpose-mistake",
+    "Your rows and columns have traded places. Each example should have a row.",
+    "numpy-shapes",
+)
+_REVERSED = Finding("reversed-order", "Your numbers come in the reverse order.")
+_NEGATED = Finding("sign-flipped", "The sign is the wrong way round. What is taken from what?")
+_ROUNDED = Finding("rounds-result", "Your result is rounded. Round only what you print.")
+
+# Each change, with what to call it if the exercise has no known mistake that does just that.
+_CHANGES: list[tuple[Callable[..., Any], Finding | None]] = [
+    (np.transpose, _TRANSPOSED),
+    (lambda array: array[..., ::-1], _REVERSED),
+    (lambda array: array[1:], None),
+    (lambda array: array[:-1], None),
+    (np.negative, _NEGATED),
+    *((partial(np.round, decimals=decimals), _ROUNDED) for decimals in range(4)),
+]
+
+
+@dataclass(frozen=True)
+class Form:
+    """`apply` takes a result and the position of its case. `varies` marks a factor such as m."""
+
+    finding: Finding
+    apply: Callable[[Result, int], Result]
+    varies: bool = False
+
+
+def flattened(result: Result, expected: Result) -> Result:
+    """The result without the axes of length 1 that it has beyond those of the expected one."""
+    if isinstance(result, tuple) and isinstance(expected, tuple) and len(result) == len(expected):
+        return tuple(map(_flat, result, expected))
+    return result if isinstance(result, Failure) else _flat(result, expected)
+
+
+def _flat(value: Plain, expected: Result) -> Plain:
+    array = as_array(value)
+    if array is None or not isinstance(expected, np.ndarray) or array.ndim <= expected.ndim:
+        return value
+    lengths = [length for length in array.shape if length != 1]
+    if len(lengths) > expected.ndim:
+        return value
+    return array.reshape(expected.shape if array.size == expected.size else lengths)
+
+
+def of(spec: Spec, right: Results) -> Iterator[Form]:
+    """The faults of form that the results of an exercise can have."""
+    yield from _selections(spec.returns)
+    for mistake in spec.mistakes:
+        if factors := scaling(spec, mistake.results):
+            finding = Finding(mistake.kind, mistake.hint, mistake.section)
+            yield Form(finding, _scaled(factors), not np.allclose(factors, factors[0]))
+    for change, general in _CHANGES:
+        for part in range(len(spec.returns) or 1):
+            apply = _on_part(change, part)
+            changed = [apply(result, 0) for result in right]
+            named = [m for m in spec.mistakes if all_alike(m.results, changed)]
+            found = Finding(named[0].kind, named[0].hint, named[0].section) if named else general
+            if found and not alike(changed[0], right[0]):
+                yield Form(found, apply)
+
+
+def scaling(spec: Spec, results: Results) -> list[list[float]] | None:
+    """For each case and part, the factor between these results and the right ones, if any."""
+    factors = []
+    for result, case in zip(results, telling(spec.cases), strict=True):
+        got, wanted = _parts(result), _parts(case.expected)
+        row = [factor for factor in map(ratio, got, wanted) if factor]
+        if not len(row) == len(got) == len(wanted):
+            return None
+        factors.append(row)
+    return factors
+
+
+def _parts(result: Result) -> tuple[Result, ...]:
+    return result if isinstance(result, tuple) else (result,)
+
+
+def _scaled(factors: list[list[float]]) -> Callable[[Result, int], Result]:
+    def apply(result: Result, position: int) -> Result:
+        for part, factor in enumerate(factors[position]):
+            result = _on_part(partial(np.multiply, factor), part)(result, position)
+        return result
+
+    return apply
+
+
+def _on_part(change: Callable[[Array], Array], part: int) -> Callable[[Result, int], Result]:
+    def changed(value: Plain) -> Plain:
+        try:
+            return np.asarray(change(value)) if isinstance(value, np.ndarray) else value
+        except IndexError:  # One number has no order and no ends.
+            return value
+
+    def apply(result: Result, position: int) -> Result:
+        if isinstance(result, tuple):
+            return tuple(changed(value) if k == part else value for k, value in enumerate(result))
+        return result if isinstance(result, Failure) else changed(result)
+
+    return apply
+
+
+def incomplete(names: tuple[str, ...]) -> Finding:
+    advice = f"You return only some of the {len(names)} things that are asked for"
+    return Finding("incomplete-return", f"{advice}: {', '.join(names)}.", "python-functions")
+
+
+def _selections(names: tuple[str, ...]) -> Iterator[Form]:
+    """The parts of a tuple in another order, or only some of them."""
+    reordered = Finding(
+        "wrong-return-order",
+        f"Your results come back in the wrong order. A caller unpacks them as {', '.join(names)}.",
+        "python-functions",
+    )
+    for count in range(1, len(names) + 1):
+        for order in permutations(range(len(names)), count):
+            if order != tuple(range(len(names))):
+                finding = reordered if count == len(names) else incomplete(names)
+                yield Form(finding, _selected(order, len(names)))
+
+
+def _selected(order: tuple[int, ...], size: int) -> Callable[[Result, int], Result]:
+    def apply(result: Result, position: int) -> Result:
+        if not isinstance(result, tuple) or len(result) != size:
+            return result
+        return tuple(result[k] for k in order) if len(order) > 1 else result[order[0]]
+
+    return apply

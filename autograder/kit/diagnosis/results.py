@@ -1,0 +1,81 @@
+"""What a call came to, and whether two calls came to the same."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from autograder.kit import judge
+from autograder.kit.probe import Failure, Outcome
+from autograder.kit.spec import Case
+from autograder.kit.values import Plain, as_array, as_parts, same
+
+Result = Plain | Failure
+# One result for each telling case.
+Results = tuple[Result, ...]
+
+ONE_FEATURE, ONE_ROW, ONE_COLUMN = "one feature", "one row", "one column"
+WIDE, HOUSES = "wide", "house-sized"
+# These catch mistakes, but are no help in telling them apart: two ways of making the same mistake
+# part company there, over a zero divisor, an empty list or rounding.
+_UNTELLING = {ONE_ROW, ONE_COLUMN, WIDE, HOUSES, judge.LARGE, *judge.EDGES}
+_TOLERANCE = 1e-6
+
+
+def is_telling(case: Case) -> bool:
+    return case.family not in _UNTELLING
+
+
+def telling(cases: Iterable[Case]) -> list[Case]:
+    return list(filter(is_telling, cases))
+
+
+def results_of(outcomes: Iterable[Outcome]) -> Results:
+    return tuple(outcome.failure or outcome.value for outcome in outcomes)
+
+
+def alike(got: Result, wanted: Result) -> bool:
+    """Like the judge's `same`, but an exception or a nan can be what is wanted."""
+    if isinstance(got, Failure) or isinstance(wanted, Failure):
+        return isinstance(got, Failure) and isinstance(wanted, Failure) and got.kind == wanted.kind
+    if isinstance(wanted, tuple):
+        parts = as_parts(got)
+        return parts is not None and len(parts) == len(wanted) and all(map(alike, parts, wanted))
+    if not isinstance(wanted, np.ndarray):
+        return same(got, wanted, _TOLERANCE) if isinstance(wanted, str) else got is wanted
+    array = as_array(got)
+    if array is None or array.shape != wanted.shape:
+        return False
+    # Nearly every comparison is of unlike results, which one entry shows at a tenth of the cost.
+    if array.size and abs(array.item(-1) - (last := wanted.item(-1))) > 1e-3 * (1 + abs(last)):
+        return False
+    return same(array, wanted, _TOLERANCE) or np.array_equal(array, wanted, equal_nan=True)
+
+
+def all_alike(got: Iterable[Result], wanted: Iterable[Result]) -> bool:
+    return all(map(alike, got, wanted))
+
+
+def is_match(got: Results, wanted: Results) -> bool:
+    """Whether results agree, with a value among them: any code can raise the same exception."""
+    return all_alike(got, wanted) and not all(isinstance(result, Failure) for result in got)
+
+
+def is_discrete(cases: Sequence[Case]) -> bool:
+    """Whether the result is a choice, such as yes or no, which unrelated code can hit by luck."""
+    first = cases[0].expected
+    if isinstance(first, np.ndarray) and first.ndim == 0:
+        offered = [arg for arg in cases[0].args if isinstance(arg, np.ndarray) and arg.ndim == 1]
+        return first.dtype.kind != "f" or any(first in arg for arg in offered)
+    return isinstance(first, str)
+
+
+def ratio(got: Result, expected: Result) -> float | None:
+    """The number that `expected` has to be multiplied by to give `got`, if there is one."""
+    if not isinstance(got, np.ndarray) or not isinstance(expected, np.ndarray):
+        return None
+    if got.shape != expected.shape or not expected.any():
+        return None
+    largest = int(np.abs(expected).argmax())
+    factor = got.item(largest) / expected.item(largest)
+    usable = 0 < abs(factor) < np.inf and alike(got, np.asarray(factor * expected))
+    return factor if usable else None

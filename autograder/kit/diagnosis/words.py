@@ -1,0 +1,129 @@
+"""Say what was seen on one public case, in numbers that a learner can check by hand."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from autograder.kit.diagnosis.results import HOUSES, ONE_COLUMN, ONE_ROW, alike, is_telling, ratio
+from autograder.kit.probe import Failure, Outcome
+from autograder.kit.spec import Case, Spec
+from autograder.kit.values import Opaque, Plain, as_array
+
+Pair = tuple[Case, Outcome]
+
+# Inputs with no more numbers than this are always shown. Longer results are cut to one row.
+_FEW, _MANY = 8, 16
+_SIZES = {
+    1: "the expected one",
+    2: "twice the expected one",
+    0.5: "half the expected one",
+    4: "4 times the expected one",
+    0.25: "a quarter of the expected one",
+}
+_TIMES_M = {0: "", 1: " times m", 2: " times m²", -1: " divided by m", -2: " divided by m²"}
+
+
+def smallest(pairs: Sequence[Pair]) -> Pair:
+    """The case that is easiest to follow. One with a single row hides too much to be that."""
+    return min(pairs, key=lambda p: (p[0].family in (ONE_ROW, ONE_COLUMN, HOUSES), _size(p[0])))
+
+
+def given(case: Case, in_full: bool) -> str:
+    """The opening of a sentence about a case."""
+    if in_full or _size(case) <= _FEW:
+        inputs = [f"{name} = {show(_plain(value), 12)}" for name, value in case.arguments.items()]
+        return f"With {', '.join(inputs)},"
+    name, first = next(iter(case.arguments.items()))
+    return f"With {name} of shape {np.shape(first)},"
+
+
+def seen(spec: Spec, case: Case, outcome: Outcome, with_inputs: bool) -> str:
+    opening = given(case, with_inputs)
+    if outcome.failure:
+        return f"{opening} y{stopped(outcome.failure)[1:]}"
+    got, wanted, subject = outcome.value, case.expected, "you returned"
+    if isinstance(wanted, tuple):
+        if not isinstance(got, tuple) or len(got) != len(wanted):
+            count = f"{len(got)} things" if isinstance(got, tuple) else _outline(got)
+            return f"{opening} you returned {count}; expected ({', '.join(spec.returns)})."
+        k = next((k for k in range(len(got)) if not alike(got[k], wanted[k])), 0)
+        got, wanted = got[k], wanted[k]
+        subject = f"for {spec.returns[k]} you returned" if spec.returns else subject
+    return f"{opening} {subject} {_contrast(got, wanted)}."
+
+
+def stopped(failure: Failure) -> str:
+    # NumPy's own name for the signature of a product means nothing to a learner.
+    text = re.sub(r", with gufunc signature \S+", "", failure.text).strip()
+    return f"Your {failure.inside or 'code'} stopped with {failure.kind}: {text}".removesuffix(": ")
+
+
+def relation(pairs: Sequence[Pair]) -> str:
+    """The factor between the results and the right ones, if it is a simple one on every case."""
+    found = []
+    for case, outcome in pairs:
+        if is_telling(case):
+            factor = ratio(outcome.value, case.expected)
+            if factor is None or not np.ndim(case.args[0]):
+                return ""
+            found.append((factor, len(case.args[0])))
+    for sign, size, power in product((1, -1), _SIZES, _TIMES_M):
+        fits = all(abs(factor / (sign * size * m**power) - 1) < 1e-6 for factor, m in found)
+        if fits and (sign, size, power) != (1, 1, 0):
+            words = f"{_SIZES[size]}{_TIMES_M[power]}{', with the opposite sign' * (sign < 0)}"
+            return f"On every input, your result is exactly {words}."
+    return ""
+
+
+def show(value: Plain, digits: int = 5) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(show(part, digits) for part in value[:_MANY])})"
+    if isinstance(value, Opaque):
+        return f"a value of type {value.kind}"
+    if not isinstance(value, np.ndarray):
+        return f'"{value}"' if isinstance(value, str) else "None"
+    if value.ndim:
+        shown = [show(np.asarray(row), digits) for row in value[:_MANY]]
+        return f"[{', '.join(shown + ['...'] * (len(value) > _MANY))}]"
+    number = value.item()
+    if isinstance(number, bool):
+        return str(number)
+    return (
+        f"{number:.0f}" if 1e4 <= abs(number) < 1e12 and digits < 9 else f"{number + 0:.{digits}g}"
+    )
+
+
+def _contrast(got: Plain, wanted: Plain) -> str:
+    array = as_array(got)
+    if array is None or not isinstance(wanted, np.ndarray):
+        return (
+            f"{show(got) if not isinstance(got, tuple) else _outline(got)}; expected {show(wanted)}"
+        )
+    if array.shape != wanted.shape:
+        return f"{_outline(array)}; expected {_outline(wanted)}"
+    row = ""
+    if array.size > _MANY and array.ndim == 2:
+        k = next(
+            k for k in range(len(array)) if k == len(array) - 1 or not alike(array[k], wanted[k])
+        )
+        array, wanted, row = array[k], wanted[k], f" in row {k}"
+    digits = 5 if show(array) != show(wanted) else 10
+    return f"{show(array, digits)}{row}; expected {show(wanted, digits)}"
+
+
+def _outline(value: Plain) -> str:
+    if isinstance(value, tuple):
+        return f"{len(value)} separate things"
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}" if value.ndim else f"one number, {show(value)}"
+    return show(value)
+
+
+def _plain(argument: object) -> Plain:
+    return argument if isinstance(argument, str) else np.asarray(argument)
+
+
+def _size(case: Case) -> int:
+    return sum(np.size(argument) for argument in case.args)
