@@ -60,7 +60,8 @@ def verdict(name: str, namespace: Namespace, answer: object = None) -> Verdict:
         held = "is not defined" if function is None else "now holds a value, not your function"
         return conclude(spec, 0, unwritten(f"{name} {held}. Run the cell that defines it."))
     if source.is_untouched(source.definition(function), spec.stub):
-        return conclude(spec, 0, unwritten("Not written yet. Write it, then run its cell again."))
+        state = "Not written yet" if "NotImplementedError" in spec.stub else "Not changed yet"
+        return conclude(spec, 0, unwritten(f"{state}. Edit its cell, then run that cell again."))
     outcomes = observe(function, namespace, [case.args for case in spec.cases], spec.rules)
     share = mark(spec, spec.cases, outcomes).share
     if share == 1:
