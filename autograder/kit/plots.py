@@ -21,7 +21,7 @@ ORANGE = "#e69f00"
 GREEN = "#009e73"
 RED = "#d55e00"
 PURPLE = "#b8659a"
-GREY = "#8a949d"
+GREY = "#7b868f"
 INK = "#222b33"
 
 plt.style.use(Path(__file__).with_name("book.mplstyle"))
