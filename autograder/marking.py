@@ -1,5 +1,6 @@
 """The rules of marking, applied to one notebook. This side holds the reference and the verdict."""
 
+import importlib.util
 import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +17,15 @@ from autograder.kit.spec import Case
 from autograder.kit.verdict import Diagnosis, Finding, Verdict, conclude
 from autograder.notebook.program import plan
 from autograder.sandbox.child import Crash
+from autograder.sandbox.guest import Setting
+from autograder.sandbox.launch import Fault
 from autograder.sandbox.run import Run
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.serving import server_of
 
 _MAX_MESSAGE = 2000
+_UNDEFINED = ("NameError", "ModuleNotFoundError")
+_COMMON_PACKAGES = "jax numba pandas scipy seaborn sklearn statsmodels sympy tensorflow torch tqdm"
 _CRASHES = {
     "time": Finding("never-ends", "It was still running when its time ran out.", "python-loops"),
     "memory": Finding(None, "It used more memory than grading allows."),
@@ -31,10 +36,10 @@ _CRASHES = {
 
 @dataclass(frozen=True)
 class _Attempt:
-    """An answer on some cases. `served` names the earlier answers that the reference replaced."""
+    """An answer on some cases."""
 
     marks: judge.Marks
-    served: tuple[str, ...]
+    setting: Setting
     outcomes: Sequence[Outcome] = ()
     crash: Finding | None = None
 
@@ -54,9 +59,9 @@ class Marking:
         self.verdicts: dict[str, Verdict] = {}
 
     def try_public_cases(self) -> None:
-        self._uses = self._run.load()
+        self._loaded = self._run.load()
         for name, exercise in self._exercises.items():
-            if name in self._uses:
+            if name in self._loaded:
                 attempt = self._attempts[name] = self._best(exercise, exercise.cases_for(None))
                 share, diagnosis = attempt.marks.share, self._diagnose(exercise, attempt)
             elif error := self.program.syntax_errors.get(name):
@@ -93,66 +98,78 @@ class Marking:
 
     def call(self, name: str, args: tuple[Any, ...]) -> Outcome:
         """Call the student's function, for an author's own test."""
-        served = self._attempts[name].served
-        return self._observe(self._exercises[name], served, [args])[0]
+        exercise, setting = self._exercises[name], self._attempts[name].setting
+        return self._ask("observe", exercise, setting, [args], exercise.rules)[0]
 
     def close(self) -> None:
         self._run.close()
 
     def _best(self, exercise: Exercise, cases: Sequence[Case]) -> _Attempt:
-        """One bug costs once: try again with right versions of the earlier answers it calls."""
-        own = self._attempt(exercise, cases, ())
-        if own.marks.share == 1:
-            return own
-        called = [
-            n for n in exercises.bare_spec(exercise).earlier if n in self._uses[exercise.name]
-        ]
-        doubtful = [
-            n for n in called if n not in self.verdicts or self.verdicts[n].status != "passed"
-        ]
-        if not doubtful:
-            return own
-        helped = self._attempt(exercise, cases, tuple(doubtful))
-        if helped.marks.share != own.marks.share:
-            return max(own, helped, key=lambda attempt: attempt.marks.share)
-        # A function of the student's may share only its name with an exercise.
-        raised = [sum(o.failure is not None for o in a.outcomes) for a in (own, helped)]
-        return helped if raised[1] <= raised[0] else own
+        """Try an answer as the notebook leaves it, then with better helpers if it has any."""
+        uses, was_rebound = self._loaded[exercise.name]
+        best = self._attempt(exercise, cases, Setting())
+        if best.marks.share < 1 and was_rebound:
+            best = _better(best, self._attempt(exercise, cases, Setting(as_written=True)))
+        # One bug costs once: the reference stands in for earlier answers that have not passed.
+        passed = {name for name, verdict in self.verdicts.items() if verdict.status == "passed"}
+        earlier = exercises.bare_spec(exercise).earlier
+        served = tuple(name for name in earlier if name in uses and name not in passed)
+        if best.marks.share < 1 and served:
+            helped = self._attempt(exercise, cases, replace(best.setting, served=served))
+            best = _better(best, helped)
+        return best
 
-    def _attempt(
-        self, exercise: Exercise, cases: Sequence[Case], served: tuple[str, ...]
-    ) -> _Attempt:
+    def _attempt(self, exercise: Exercise, cases: Sequence[Case], setting: Setting) -> _Attempt:
         try:
-            outcomes = self._observe(exercise, served, [case.args for case in cases])
+            calls = [case.args for case in cases]
+            outcomes = self._ask("observe", exercise, setting, calls, exercise.rules)
         except Crash as crash:
-            return _Attempt(judge.Marks(0), served, crash=_CRASHES[crash.limit])
-        return _Attempt(
-            judge.mark(exercises.bare_spec(exercise), cases, outcomes), served, outcomes
-        )
+            return _Attempt(judge.Marks(0), setting, crash=_CRASHES[crash.limit])
+        marks = judge.mark(exercises.bare_spec(exercise), cases, outcomes)
+        return _Attempt(marks, setting, outcomes)
 
-    def _observe(
-        self, exercise: Exercise, served: tuple[str, ...], calls: list[tuple[Any, ...]]
-    ) -> list[Outcome]:
-        serve = server_of({name: exercises.catalog()[name].reference for name in served})
-        return self._run.ask("observe", exercise.name, served, calls, exercise.rules, serve=serve)
+    def _ask(self, method: str, exercise: Exercise, setting: Setting, *args: Any) -> Any:
+        serve = server_of({name: exercises.catalog()[name].reference for name in setting.served})
+        return self._run.ask(method, exercise.name, setting, *args, serve=serve)
 
     def _diagnose(self, exercise: Exercise, attempt: _Attempt) -> Diagnosis:
         if attempt.marks.share == 1:
             return Diagnosis(_passed(attempt, f"all {len(attempt.outcomes)} cases"))
         if attempt.crash:
             return Diagnosis("", (attempt.crash,))
-        serve = server_of({name: exercises.catalog()[name].reference for name in attempt.served})
-        request = exercise.name, attempt.served, _pickled_spec(exercise), attempt.outcomes
+        if any(o.failure and o.failure.kind in _UNDEFINED for o in attempt.outcomes):
+            self._require_packages(exercise.name)
+        request = attempt.setting, _pickled_spec(exercise), attempt.outcomes
         try:
-            return _cleaned(self._run.ask("diagnose", *request, serve=serve))
+            return _cleaned(self._ask("diagnose", exercise, *request))
         except Crash:
             return Diagnosis("It fails some of the cases, and the cause could not be found.")
 
+    def _require_packages(self, name: str) -> None:
+        """An answer may be right with a package that the student has and this machine lacks."""
+        uses = set(self._loaded[name][0])
+        for statement in self.program.statements:
+            if statement.is_import and not uses.isdisjoint(statement.binds):
+                uses.update(statement.code.co_names)
+        roots = {used.partition(".")[0] for used in uses}
+        for package in sorted(roots.intersection(_COMMON_PACKAGES.split())):
+            if importlib.util.find_spec(package) is None:
+                raise Fault(f"{name} uses the package {package}, which is not installed here")
+
+
+def _better(first: _Attempt, second: _Attempt) -> _Attempt:
+    """By marks, then by fewer exceptions. A tie goes to the second, with fewer excuses."""
+
+    def merit(attempt: _Attempt) -> tuple[float, int]:
+        return attempt.marks.share, sum(o.failure is None for o in attempt.outcomes)
+
+    return max(second, first, key=merit)
+
 
 def _passed(attempt: _Attempt, cases: str) -> str:
-    if not attempt.served:
+    if not (served := attempt.setting.served):
         return f"Right on {cases}."
-    return f"Right on {cases}, once it is given a right {' and '.join(attempt.served)} to call."
+    return f"Right on {cases}, once it is given a right {' and '.join(served)} to call."
 
 
 @cache

@@ -132,3 +132,15 @@ def test_notebook_that_never_stops_crashing_needs_review():
     with grader(seconds=0.1) as grade:
         result = grade(["import threading", *["threading.Event().wait()"] * 20, COST])
     assert (result["status"], result["score"]) == ("needs_review", None)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        ["import tensorflow as tf", COST.replace("np.mean", "tf.reduce_mean")],
+        ["def cost(X, y, t):\n    from tensorflow.math import square\n    return square(y)"],
+    ],
+)
+def test_answer_that_needs_a_package_absent_here_needs_review(grade, code):
+    result = grade(code)
+    assert (result["status"], "tensorflow" in result["reason"]) == ("needs_review", True)

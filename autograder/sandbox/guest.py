@@ -5,7 +5,6 @@ Nothing here is trusted. The grader takes a reply only as a claim about what a f
 
 import builtins
 import contextlib
-import marshal
 import os
 import pickle
 import random
@@ -14,27 +13,27 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from types import ModuleType
 from typing import IO, Any
 
 import numpy as np
 
 from autograder.kit import checking, source, wire
 from autograder.kit.diagnosis import diagnose
-from autograder.kit.probe import Namespace, Outcome, Rules, StepCounter, observe, quiet
+from autograder.kit.probe import Namespace, Outcome, Rules, observe
 from autograder.kit.verdict import Diagnosis
 from autograder.sandbox import selftest
-from autograder.sandbox.limits import LINES_PER_STATEMENT
+from autograder.sandbox.kernel import Kernel, Step
 
 
 @dataclass(frozen=True)
-class Step:
-    """A compiled statement, and the names that it binds."""
+class Setting:
+    """What an answer's helpers are. The reference replaces the earlier answers in `served`.
 
-    code: bytes
-    binds: frozenset[str]
-    is_import: bool
+    With `as_written`, the others are as they stood at the answer's cell, and not at the end.
+    """
+
+    served: tuple[str, ...] = ()
+    as_written: bool = False
 
 
 class _Ignored:
@@ -64,7 +63,7 @@ def prepare() -> None:
 class Guest:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
-        self._namespace: Namespace = {"__name__": "__main__"}
+        self._notebook = Kernel()
 
     def serve(self) -> None:
         """Do as asked until the grader hangs up. Only requests, which are trusted, are pickled."""
@@ -75,73 +74,44 @@ class Guest:
 
     def load(
         self, cells: dict[str, str], steps: Sequence[Step], answers: Sequence[str]
-    ) -> dict[str, list[str]]:
-        """Run a notebook. Return the names that each answer uses, for those that are defined."""
+    ) -> dict[str, tuple[list[str], bool]]:
+        """Run a notebook.
+
+        For each answer that is defined, return the names that it uses, and whether any of them
+        was given another meaning below the answer's cell.
+        """
         for name, text in cells.items():
             source.remember(name, text)
-        namespace, folder = self._namespace, Path.cwd()
-        kept: Namespace = {}
-        with quiet():
-            too_early = [k for k, step in enumerate(steps) if not self._run(k, step, answers, kept)]
-            for k in too_early:
-                if not steps[k].binds <= namespace.keys():
-                    self._run(k, steps[k], answers, kept)
-        os.chdir(folder)
-        # `cost = cost(X, y, theta)` or `sum = 0` further down must not undo a function.
-        for name in namespace.keys() & vars(builtins).keys() - {"__name__"}:
-            if not callable(namespace[name]):
-                del namespace[name]
-        namespace.update(kept)
-        defined = [name for name in answers if name in kept]
-        return {name: sorted(source.reach(name, namespace)) for name in defined}
+        return self._notebook.run(steps, answers, lambda index: self._send("running", index))
 
     def observe(
-        self, name: str, served: Sequence[str], calls: Sequence[tuple[Any, ...]], rules: Rules
+        self, name: str, setting: Setting, calls: Sequence[tuple[Any, ...]], rules: Rules
     ) -> list[Outcome]:
-        with self._serving(served):
-            return observe(self._namespace[name], self._namespace, calls, rules)
+        with self._arranged(name, setting) as namespace:
+            return observe(namespace[name], namespace, calls, rules)
 
     def diagnose(
-        self, name: str, served: Sequence[str], spec: bytes, outcomes: Sequence[Outcome]
+        self, name: str, setting: Setting, spec: bytes, outcomes: Sequence[Outcome]
     ) -> Diagnosis:
-        with self._serving(served):
-            return diagnose(pickle.loads(spec), self._namespace[name], self._namespace, outcomes)
+        with self._arranged(name, setting) as namespace:
+            return diagnose(pickle.loads(spec), namespace[name], namespace, outcomes)
 
     def attempt(self, readable: str, private: Sequence[str], folder: str) -> list[str]:
         return selftest.problems(readable, private, folder)
 
-    def _run(self, index: int, step: Step, answers: Sequence[str], kept: Namespace) -> bool:
-        """Run a statement and keep the functions that it made. False if it lacked a name."""
-        # Said first, in case the statement never returns.
-        self._send("running", index)
-        before = {name: self._namespace.get(name) for name in step.binds}
-        counter = StepCounter(self._namespace, LINES_PER_STATEMENT)
-        try:
-            counter.run(exec, marshal.loads(step.code), self._namespace)
-        except NameError:
-            return False
-        except BaseException:
-            return True
-        finally:
-            for name, old in before.items():
-                value = self._namespace.get(name)
-                is_code = callable(value) or isinstance(value, ModuleType)
-                # NumPy has a `gradient` too: importing it is no answer.
-                if is_code and value is not old and not (step.is_import and name in answers):
-                    kept[name] = value
-        return True
-
     @contextlib.contextmanager
-    def _serving(self, names: Sequence[str]) -> Iterator[None]:
-        """Put the grader's right answers in place of these, for a while."""
-        own = {name: self._namespace[name] for name in names if name in self._namespace}
-        self._namespace.update({name: self._remote(name) for name in names})
+    def _arranged(self, name: str, setting: Setting) -> Iterator[Namespace]:
+        namespace = self._notebook.namespace
+        changes = self._notebook.as_written[name] if setting.as_written else {}
+        changes = changes | {served: self._remote(served) for served in setting.served}
+        own = {key: namespace[key] for key in changes if key in namespace}
+        namespace.update(changes)
         try:
-            yield
+            yield namespace
         finally:
-            for name in names:
-                self._namespace.pop(name, None)
-            self._namespace.update(own)
+            for key in changes:
+                namespace.pop(key, None)
+            namespace.update(own)
 
     def _remote(self, name: str) -> Callable[..., Any]:
         def call(*args: Any, **options: Any) -> Any:

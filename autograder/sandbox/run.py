@@ -8,7 +8,7 @@ from typing import Any
 from autograder.notebook.statements import Statement
 from autograder.sandbox import limits
 from autograder.sandbox.child import Child, Crash, Serve
-from autograder.sandbox.guest import Step
+from autograder.sandbox.kernel import Step
 from autograder.sandbox.launch import Fault
 from autograder.sandbox.sandbox import Sandbox
 
@@ -27,8 +27,8 @@ class Run:
         self._child: Child | None = None
         self._spent = 0.0
 
-    def load(self) -> dict[str, list[str]]:
-        """The names that each answer uses. An answer that is not defined is left out."""
+    def load(self) -> dict[str, tuple[list[str], bool]]:
+        """Run the notebook, and return what `Guest.load` does."""
         self.ask(None)
         return self._uses
 
@@ -65,7 +65,10 @@ class Run:
         suspect = None
         while True:
             cells = {s.code.co_filename: s.cell for s in self._statements}
-            steps = [Step(marshal.dumps(s.code), s.binds, s.is_import) for s in self._statements]
+            steps = [
+                Step(marshal.dumps(s.code), s.code.co_filename, s.binds, s.is_import)
+                for s in self._statements
+            ]
             child = self._child = self._sandbox.start()
             try:
                 self._uses = child.ask("load", cells, steps, self._answers)

@@ -28,7 +28,7 @@ class Settings:
 
 
 def needs_review(cause: str, points: float | None = None) -> Result:
-    reason = f"Grading could not finish: {cause}. Grade again, or mark it by hand."
+    reason = f"Grading could not finish: {cause}. Mend that and grade again, or mark it by hand."
     return {
         "status": "needs_review",
         "reason": reason,
