@@ -159,6 +159,9 @@ def takes_the_root(X: Matrix, y: Vector, theta: Vector) -> float:
     return solutions.rmse(X, y, theta) / 2
 
 
+cost.variants(takes_the_root, solutions.rmse, lambda *args: np.sqrt(solutions.cost(*args)))
+
+
 @summed_cost.mistake
 def mean_not_sum(X: Matrix, y: Vector, theta: Vector) -> float:
     """You average over the examples, which gives J. This cost grows with their number."""

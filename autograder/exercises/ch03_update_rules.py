@@ -127,12 +127,9 @@ step_line.inherit(
 
 
 @step_line.mistake(kind="sequential-update")
-def slope_first(
-    x: Vector, y: Vector, theta0: float, theta1: float, alpha: float
-) -> tuple[float, ...]:
-    """θ₀ is updated with the new θ₁. Changing the order still leaves them taking turns."""
-    theta1 = theta1 - alpha * np.mean((theta0 + theta1 * x - y) * x)
-    return theta0 - alpha * np.mean(theta0 + theta1 * x - y), theta1
+def unrepaired(x: Vector, y: Vector, a: float, b: float, alpha: float) -> tuple[float, ...]:
+    """θ₁ is still updated with the new θ₀. Which value does theta0 hold by then?"""
+    return in_turn(x, y, a, b, alpha)
 
 
 @step_per_parameter.mistake(section="simultaneous-update")
@@ -142,6 +139,12 @@ def sequential_update(X: Matrix, y: Vector, theta: Vector, alpha: float) -> Vect
     for j in range(len(theta)):
         theta[j] -= alpha * (X @ theta - y) @ X[:, j] / len(y)
     return theta
+
+
+@step_per_parameter.mistake(kind="sequential-update", section="simultaneous-update")
+def last_first(X: Matrix, y: Vector, theta: Vector, alpha: float) -> Vector:
+    """θ₀ is updated with the new θ₁. In any order, the parameters are still taking turns."""
+    return sequential_update(X[:, ::-1], y, theta[::-1], alpha)[::-1]
 
 
 @step_per_parameter.mistake

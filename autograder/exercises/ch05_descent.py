@@ -78,6 +78,16 @@ gradient_descent.variants(
 gradient_descent.variants(starts_at_zero, _with_costs(lambda costs: np.append(costs[1:], 0)))
 
 
+@gradient_descent.mistake(section="cost-history")
+def accumulator_overwritten(X: Matrix, y: Vector, theta: Vector, alpha: float, steps: int) -> Run:
+    """Only the last cost is left. Does each new cost join the history, or replace it?"""
+    theta, costs = descend(X, y, theta, alpha, steps)
+    return theta, costs[-1]
+
+
+gradient_descent.variants(accumulator_overwritten, _with_costs(lambda costs: costs[-1:]))
+
+
 @gradient_descent.mistake
 def iterations_off_by_one(X: Matrix, y: Vector, theta: Vector, alpha: float, steps: int) -> Run:
     """You take one step too many. There is one more cost than there are steps."""
@@ -258,7 +268,11 @@ def ignores_intercept(X: Matrix, y: Vector) -> Vector:
     return solutions.normal_equation(X[:, 1:], y)
 
 
-normal_equation.variants(ignores_intercept, lambda X, y: solutions.normal_equation(X, y)[1:])
+normal_equation.variants(
+    ignores_intercept,
+    lambda X, y: solutions.normal_equation(X, y)[1:],
+    lambda X, y: np.append(0, ignores_intercept(X, y)),
+)
 
 
 @normal_equation.mistake(section="column-of-ones")

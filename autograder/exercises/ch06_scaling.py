@@ -82,6 +82,12 @@ def range_not_std(features: Matrix) -> Scaled:
     return solutions.mean_normalize(features)
 
 
+@standardize.mistake(kind="wrong-spread")
+def largest_not_std(features: Matrix) -> Scaled:
+    """Your divisor is each column's largest value, which does not say how spread out it is."""
+    return wrong_spread(features)
+
+
 @standardize.mistake
 def missing_1_over_m(features: Matrix) -> Scaled:
     """The squared deviations in your σ are added up but never averaged."""

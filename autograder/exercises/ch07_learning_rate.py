@@ -13,8 +13,20 @@ from autograder.kit.judge import GENERAL
 from solutions.arrays import Matrix, Vector
 
 
-def _sweep(rng: Generator, m: int, n: int, iterations: int) -> Problem:
-    """A sweep whose winner is clear, and is neither the largest nor the smallest rate."""
+def _final_costs(X: Matrix, y: Vector, alphas: Vector, iterations: int, start: float = 0) -> Vector:
+    """Every run at once, with one θ in each row."""
+    thetas = np.full((len(alphas), X.shape[1]), start)
+    with np.errstate(all="ignore"):
+        for _ in range(iterations):
+            thetas = thetas - alphas[:, None] * ((thetas @ X.T - y) @ X) / len(y)
+        return solutions.many_costs(X, y, thetas)
+
+
+def _sweep(rng: Generator, m: int, n: int, iterations: int, *rival: int) -> Problem:
+    """A sweep whose winner is clear, and is neither the largest nor the smallest rate.
+
+    With the iterations and start of `rival`, another rate wins: most slips leave a winner as it is.
+    """
     while True:
         problem = regression(rng, m, n)
         X, y = problem["X"], problem["y"]
@@ -22,13 +34,15 @@ def _sweep(rng: Generator, m: int, n: int, iterations: int) -> Problem:
         alphas = rng.permutation(rates.round(3))
         costs = _final_costs(X, y, alphas, iterations)
         first, second = np.argsort(costs)[:2]
-        if costs[first] < 0.99 * costs[second] and min(alphas) < alphas[first] < max(alphas):
+        clear = costs[first] < 0.99 * costs[second] and min(alphas) < alphas[first] < max(alphas)
+        if clear and not (rival and _final_costs(X, y, alphas, *rival).argmin() == first):
             return problem | {"alphas": alphas, "iterations": iterations}
 
 
 def sweeps(rng: Generator) -> Drawn:
-    for m, n, iterations in [(3, 1, 1), (5, 2, 2), (4, 1, 3), (4, 2, 1), (5, 1, 2), (3, 2, 4)]:
-        yield GENERAL, _sweep(rng, m, n, iterations)
+    # m, n and iterations, then a rival that takes a step more or less, or starts from ones.
+    for sizes in [(3, 1, 1, 2), (5, 2, 2, 1), (4, 1, 3), (4, 2, 1, 1, 1), (5, 1, 2), (3, 2, 4)]:
+        yield GENERAL, _sweep(rng, *sizes)
     for place in (0, 5):
         problem = _sweep(rng, 4, 1, 5)
         yield NOT_FINITE, problem | {"alphas": np.insert(problem["alphas"], place, 1e150)}
@@ -148,15 +162,6 @@ def _limit(costs: Vector, tolerance: float) -> float:
 has_settled.inherit(has_converged, lambda f, costs, tol=1e-6: f(costs, _limit(costs, tol)))
 
 
-def _final_costs(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> Vector:
-    """Every run at once, with one θ in each row."""
-    thetas = np.zeros((len(alphas), X.shape[1]))
-    with np.errstate(all="ignore"):
-        for _ in range(iterations):
-            thetas = thetas - alphas[:, None] * ((thetas @ X.T - y) @ X) / len(y)
-        return solutions.many_costs(X, y, thetas)
-
-
 @best_alpha.mistake
 def nan_wins(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> float:
     """A run that ends on nan can win. Every comparison with nan is False, and argmin picks it."""
@@ -179,3 +184,12 @@ def returns_the_cost(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> f
 def picks_highest_cost(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> float:
     """You choose the run that ends on the highest cost."""
     return alphas[np.nanargmax(_final_costs(X, y, alphas, iterations))]
+
+
+@best_alpha.mistake(section="descent-loop")
+def iterations_off_by_one(X: Matrix, y: Vector, alphas: Vector, iterations: int) -> float:
+    """Your runs seem to take one step too many or too few, or to be scored before their last."""
+    return alphas[np.nanargmin(_final_costs(X, y, alphas, iterations + 1))]
+
+
+best_alpha.variants(iterations_off_by_one, lambda *a: iterations_off_by_one(*a[:3], a[3] - 2))

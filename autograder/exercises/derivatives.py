@@ -133,3 +133,9 @@ slopes.variants(
 def accumulator_not_reset(X: Matrix, y: Vector, theta: Vector) -> Vector:
     """Each derivative includes all those before it. When does your running total start again?"""
     return gradient(X, y, theta).cumsum()
+
+
+@slopes.mistake(kind="accumulator-overwritten", section="python-loops")
+def last_derivative(X: Matrix, y: Vector, theta: Vector) -> float:
+    """Only the last parameter's derivative is left: each replaces the one before it."""
+    return gradient(X, y, theta)[-1]

@@ -79,6 +79,7 @@ def curves(rng: Generator) -> Drawn:
         (RISING, _history(top, J + 9, J, 1.007 * J)),
         (RISING, _history(top, J + 9, J, 1.013 * J)),
         (RISING, _history(top, J, J + 20, J + 9)),
+        (RISING, _history(top, J, J + 9.1, J + 9)),
         (RISING, _history(top, J + 9, J + 20, J + 0.1, J)),
         (NOT_FINITE, _history(J, 1e200, np.inf)),
         (NOT_FINITE, _history(J, 1e200, np.inf, np.nan)),

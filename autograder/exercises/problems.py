@@ -114,8 +114,8 @@ def tables_to_scale(rng: Generator) -> Drawn:
         whole = table(rng, 5, 2, whole=True)
     yield INTEGERS, {"features": whole}
     # Four equal whole numbers have an exact mean, so that σ is exactly 0 by any method.
-    flat = table(rng, 4, 3)
-    flat[:, rng.integers(3)] = rng.integers(2, 9)
+    flat = table(rng, 4, 2)
+    flat[:, rng.integers(2)] = rng.integers(2, 9)
     yield CONSTANT_COLUMN, {"features": flat}
     yield CONSTANT_COLUMN, {"features": table(rng, 1, 2)}
 

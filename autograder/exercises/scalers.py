@@ -57,6 +57,9 @@ def not_centered(features: Matrix, spread: Function) -> Scaled:
     return _changed(lambda x, mu, s: x / s, features, spread)
 
 
+scalers.variants(not_centered, lambda f, spread: scale(f, 0 * f[0], spread(f, axis=0)))
+
+
 @scalers.mistake
 def not_divided(features: Matrix, spread: Function) -> Scaled:
     """Your columns are centred, but are as spread out as they were."""
@@ -93,6 +96,12 @@ def statistics_after_scaling(features: Matrix, spread: Function) -> Scaled:
     raw features."""
     scaled = scale(features, features.mean(axis=0), spread(features, axis=0))[0]
     return scaled, scaled.mean(axis=0), spread(scaled, axis=0)
+
+
+scalers.variants(
+    statistics_after_scaling,
+    lambda f, spread: (statistics_after_scaling(f, spread)[0], 0 * f[0], spread(f, axis=0)),
+)
 
 
 @scalers.mistake(section="sum-or-mean")

@@ -5,6 +5,7 @@ that is in doubt. `docs/diagnosis.md` describes the method.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,12 @@ from autograder.kit.verdict import Diagnosis, Finding
 
 __all__ = ["diagnose", "diagnose_syntax"]
 
+_UNKNOWN = Finding(
+    None,
+    "The cause is not one that this check knows. Work this case by hand, and print each step of "
+    "your function to see where the two part.",
+)
+
 
 def diagnose(
     spec: Spec, function: Callable[..., Any], namespace: Namespace, outcomes: Sequence[Outcome]
@@ -27,14 +34,12 @@ def diagnose(
     answer = Answer.of(spec, function, namespace)
     pairs = list(zip(spec.cases, outcomes, strict=True))
     with np.errstate(all="ignore"):
-        if stopped := _stopped(answer, pairs):
-            return stopped
-        if spec.accept:
-            return _not_accepted(answer, pairs)
-        failed = [pair for pair in pairs if not judge.passes(spec, *pair)]
-        if core := [pair for pair in failed if pair[0].family not in judge.EDGES]:
-            return _wrong_formula(answer, pairs, core)
-        return _right_formula(answer, pairs, failed)
+        found = _stopped(answer, pairs) or _explained(answer, pairs)
+    # A slip's usual section may lie in a chapter that the student has not reached.
+    findings = (
+        f if f.section in spec.readings else replace(f, section=None) for f in found.findings
+    )
+    return replace(found, findings=tuple(findings))
 
 
 def diagnose_syntax(error: SyntaxError, def_line: int = 1) -> Diagnosis:
@@ -62,6 +67,15 @@ def _stopped(answer: Answer, pairs: Sequence[Pair]) -> Diagnosis | None:
     return None
 
 
+def _explained(answer: Answer, pairs: Sequence[Pair]) -> Diagnosis:
+    if answer.spec.accept:
+        return _not_accepted(answer, pairs)
+    failed = [pair for pair in pairs if not judge.passes(answer.spec, *pair)]
+    if core := [pair for pair in failed if pair[0].family not in judge.EDGES]:
+        return _wrong_formula(answer, pairs, core)
+    return _right_formula(answer, pairs, failed)
+
+
 def _not_accepted(answer: Answer, pairs: Sequence[Pair]) -> Diagnosis:
     changed = edges.changed_argument(answer, pairs)
     case, outcome = next((pair for pair in pairs if pair[1].failure), pairs[0])
@@ -81,13 +95,13 @@ def _wrong_formula(answer: Answer, pairs: Sequence[Pair], failed: Sequence[Pair]
     case, outcome = words.smallest(failed)
     findings = causes.find(answer, pairs)
     seen = words.seen(answer.spec, case, outcome, with_inputs=not findings)
-    if not findings:
-        unknown = "The cause is not one that this check knows. Work this case by hand, and print "
-        advice = Finding(None, f"{unknown}each step of your function to see where they part.")
-        findings = [errors.meaning(outcome.failure) if outcome.failure else advice]
-    changed = edges.changed_argument(answer, pairs)
-    findings = [finding for finding in findings if not changed or finding.kind != changed[0].kind]
-    findings += changed + edges.divides_by_no_spread(answer, pairs)
+    if failure := outcome.failure:
+        if not findings:
+            findings = [errors.meaning(failure)]
+        elif not any(finding.line for finding in findings):
+            findings[0] = errors.located(findings[0], failure)
+    findings = [*findings, *edges.changed_argument(answer, pairs)] or [_UNKNOWN]
+    findings += edges.divides_by_no_spread(answer, pairs)
     return Diagnosis(f"{seen}\n{words.relation(pairs)}".strip(), tuple(findings))
 
 
@@ -100,13 +114,13 @@ def _right_formula(answer: Answer, pairs: Sequence[Pair], failed: Sequence[Pair]
     first = {pair[0].family: pair for pair in reversed(failed)}
     # Writing into an integer argument also raises or truncates: that is one bug, not two.
     if judge.INTEGERS in first and not findings:
-        seen.append("It fails on arrays of integers.")
-        seen.append(words.seen(answer.spec, *first[judge.INTEGERS], with_inputs=False))
+        example = words.seen(answer.spec, *first[judge.INTEGERS], with_inputs=False)
+        seen.append(f"It fails on arrays of integers. {example}")
         findings.append(edges.integers(answer, *first[judge.INTEGERS]))
     if judge.CONSTANT_COLUMN in first:
-        seen.append("It fails when a column is constant.")
-        seen.append(words.seen(answer.spec, *first[judge.CONSTANT_COLUMN], with_inputs=True))
+        example = words.seen(answer.spec, *first[judge.CONSTANT_COLUMN], with_inputs=True)
+        seen.append(f"It fails when a column is constant. {example}")
         findings.append(edges.constant_column(answer, first[judge.CONSTANT_COLUMN][0]))
     if judge.LOOP in faults:
         findings.append(edges.loop(answer))
-    return Diagnosis(" ".join(seen), tuple(findings))
+    return Diagnosis("\n".join(seen), tuple(findings))

@@ -40,6 +40,7 @@ def _layers(answer: Answer, pairs: Sequence[Pair]) -> Iterator[list[Finding]]:
     if recognized := known.recognize(answer, results):
         yield search.sharpened(recognized)
     yield plumbing.notebook_variable(answer, sure=False)
+    yield plumbing.shared_default(answer)
     yield _with_another_rate(search)
     yield search.repair()
     yield known.by_part(answer, results, complete=False)
@@ -52,7 +53,9 @@ def _layers(answer: Answer, pairs: Sequence[Pair]) -> Iterator[list[Finding]]:
 def _with_another_rate(search: Search) -> list[Finding]:
     """A factor in the step, beside a second mistake: another learning rate cancels the first."""
     cases = telling(search.spec.cases)
-    for kind, factor in _STEP_FACTORS.items() if "alpha" in cases[0].arguments else ():
+    for kind, factor in _STEP_FACTORS.items():
+        if "alpha" not in cases[0].arguments or search.work <= 0:
+            break
         rates = [{"alpha": c.arguments["alpha"] / factor(len(c.args[0]))} for c in cases]
         changed = [
             replace(c, arguments=c.arguments | rate) for c, rate in zip(cases, rates, strict=True)

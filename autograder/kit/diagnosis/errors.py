@@ -5,17 +5,14 @@ import difflib
 import re
 
 from autograder.kit.diagnosis.answer import Answer, at_line
+from autograder.kit.diagnosis.rules import finding_of
+from autograder.kit.diagnosis.rules_arithmetic import power_for_caret
 from autograder.kit.probe import Failure
 from autograder.kit.verdict import Finding
 
 FUNCTIONS, SHAPES = "python-functions", "numpy-shapes"
 _MODULES = {"np", "numpy", "math", "plt", "pd", "itertools", "random", "scipy"}
 
-CARET = Finding(
-    "caret-power",
-    "In Python, ^ is not a power. It compares the bits of two whole numbers.",
-    "python-operators",
-)
 IN_PLACE = Finding(
     "integer-in-place",
     "An operator such as -= or /= writes its result into the array on its left, and an array of "
@@ -130,7 +127,7 @@ def cause(answer: Answer, failure: Failure, steps: int) -> Finding | None:
     if failure.kind in ("NameError", "UnboundLocalError"):
         return located(_unknown_name(answer, failure), failure)
     if re.search(r"bitwise_xor|for \^", failure.text):
-        return located(CARET, failure)
+        return located(finding_of(power_for_caret), failure)
     return None
 
 
@@ -140,7 +137,7 @@ def is_in_place(failure: Failure) -> bool:
 
 def endless(answer: Answer, failure: Failure) -> Finding:
     if failure.kind == "RecursionError":
-        return located(Finding("never-ends", "A function calls itself without end."), failure)
+        return Finding("never-ends", "A function calls itself without end.", FUNCTIONS)
     text = (
         "A loop does not end. What makes its condition false, and does that happen on every pass?"
     )
@@ -168,11 +165,14 @@ def _unknown_name(answer: Answer, failure: Failure) -> Finding:
             return Finding("uses-global", f"{text} The notebook's {name} is another.", FUNCTIONS)
         return Finding("unset-variable", text, FUNCTIONS)
     if name in answer.spec.earlier:
-        text = f"This notebook has no {name}. Paste your own into a cell above, and run that cell."
+        text = (
+            f"There is no {name} here yet. In a notebook, paste your own into a cell above and run "
+            "it. In the page, answer that exercise first."
+        )
         return Finding("undefined-exercise", text)
     if name in _MODULES:
         return Finding(
-            "missing-import", f"{name} has not been imported. Run the cell that does so."
+            "missing-import", f"{name} has not been imported. Import it, or run the cell that does."
         )
     variables = [variable for code in answer.written for variable in code.variables]
     close = [variable for variable in variables if variable.lower() == name.lower()]

@@ -25,7 +25,7 @@ _TRANSPOSED = Finding(
     "Your rows and columns have traded places. Each example should have a row.",
     "numpy-shapes",
 )
-_REVERSED = Finding("reversed-order", "Your numbers come in the reverse order.")
+_REVERSED = Finding("wrong-return-order", "Your numbers come in the reverse order.")
 _NEGATED = Finding("sign-flipped", "The sign is the wrong way round. What is taken from what?")
 _ROUNDED = Finding("rounds-result", "Your result is rounded. Round only what you print.")
 
@@ -124,7 +124,7 @@ def _on_part(change: Callable[[Array], Array], part: int) -> Callable[[Result, i
 
 
 def incomplete(names: tuple[str, ...]) -> Finding:
-    advice = f"You return only some of the {len(names)} things that are asked for"
+    advice = f"You do not return all {len(names)} of the things that are asked for"
     return Finding("incomplete-return", f"{advice}: {', '.join(names)}.", "python-functions")
 
 

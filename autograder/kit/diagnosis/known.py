@@ -1,5 +1,6 @@
 """Recognize results: as those of a known mistake, or of one seen through a fault of form."""
 
+import ast
 from collections.abc import Iterator
 
 from autograder.kit import judge
@@ -117,10 +118,16 @@ def _through_form(answer: Answer, results: Results) -> list[Finding]:
                 if isinstance(results[0], Failure) or form.finding in findings:
                     continue
                 # A sum and a mean are two ways to write most mistakes, and m apart. So beside a
-                # mistake that is no mere factor, a factor that depends on m proves nothing.
+                # mistake that is no mere factor, a factor of m proves nothing if the code divides.
                 vague = form.varies and findings and forms.scaling(answer.spec, wanted) is None
+                vague = vague and _divides(answer)
                 return findings if vague else [*findings, form.finding]
     return []
+
+
+def _divides(answer: Answer) -> bool:
+    means = not answer.names.isdisjoint(["mean", "average"])
+    return means or any(isinstance(getattr(n, "op", None), ast.Div) for _, n in answer.nodes())
 
 
 def _by_family(answer: Answer, results: Results) -> list[Finding]:

@@ -116,11 +116,19 @@ def hard_coded(answer: Answer, results: Results) -> list[Finding]:
     if code is None or isinstance(results[0], Failure):
         return []
     values = [node.value for node in code.nodes if isinstance(node, ast.Return) and node.value]
-    fixed = len(values) == 1 and not set(names_in(values[0])) & set(code.variables)
+    fixed = len(values) == 1 and not _reads_variables(code, values[0])
     if (fixed or unread(code) == code.parameters) and all(alike(r, results[0]) for r in results):
         text = "You return the same value whatever the input. Your function is tried on many."
         return [Finding("hard-coded-result", text, FUNCTIONS)]
     return []
+
+
+def _reads_variables(code: Written, value: ast.expr) -> bool:
+    """Whether a value needs a variable, other than one that the line before sets to a literal."""
+    match code.tree.body:
+        case [*_, ast.Assign([ast.Name(name)], assigned), ast.Return(ast.Name(returned))]:
+            value = assigned if name == returned else value
+    return not set(names_in(value)).isdisjoint(code.variables)
 
 
 def notebook_variable(answer: Answer, sure: bool) -> list[Finding]:
@@ -131,6 +139,7 @@ def notebook_variable(answer: Answer, sure: bool) -> list[Finding]:
         value = answer.reached.get(node.id)
         # A number under any other name is likely to be a constant, which is harmless.
         usual = node.id in ("m", "n", *answer.spec.cases[0].arguments)
+        usual |= isinstance(node.ctx, ast.Store)
         suspect = _is_table(value) or (isinstance(value, numbers.Number) and usual)
         replaces = _is_data(value) and any(unread(each) for each in answer.written)
         if replaces or (suspect and not sure):
@@ -139,6 +148,18 @@ def notebook_variable(answer: Answer, sure: bool) -> list[Finding]:
                 "do with the inputs of a call, and keeps its value from one call to the next."
             )
             return [answer.pointing(Finding("uses-global", text, FUNCTIONS), code, node.lineno)]
+    return []
+
+
+def shared_default(answer: Answer) -> list[Finding]:
+    for code in answer.written:
+        for default in code.tree.args.defaults:
+            if isinstance(default, ast.List):
+                text = (
+                    "A list given as a default is made once, so each call adds to the last one's."
+                )
+                finding = Finding("accumulator-not-reset", text, FUNCTIONS)
+                return [answer.pointing(finding, code, default.lineno)]
     return []
 
 
@@ -161,12 +182,21 @@ def ignored_argument(answer: Answer) -> list[Finding]:
     ignored = [name for name in unread(code) if name in roles]
     text = f"Your function never uses the {' or '.join(ignored)} that it is given."
     unused = {roles[name] for name in ignored}
-    if unused and unused <= {"mu", "s", "sigma"}:
-        measures = answer.names & {"mean", "std", "ptp", "min", "max", "z_scores"}
-        kind = "refits-statistics" if measures else "unscaled-input" if len(unused) > 1 else None
-        if named := known.named(answer.spec, kind):
-            return [named]
-    return [Finding("ignores-argument", text, FUNCTIONS)] if ignored else []
+    named = known.named(answer.spec, _why_ignored(answer, unused))
+    return [named or Finding("ignores-argument", text, FUNCTIONS)] if ignored else []
+
+
+def _why_ignored(answer: Answer, unused: set[str]) -> str | None:
+    """The kind of mistake that leaves just these arguments unused, if there is a telling one."""
+    if unused == {"alpha"}:
+        constants = [node.value for _, node in answer.nodes() if isinstance(node, ast.Constant)]
+        has_own_rate = any(isinstance(value, float) and 0 < value < 0.5 for value in constants)
+        return None if has_own_rate else "missing-alpha"
+    if not unused <= {"mu", "s", "sigma"}:
+        return None
+    if answer.names & {"mean", "std", "ptp", "min", "max", "z_scores"}:
+        return "refits-statistics"
+    return "unscaled-input" if len(unused) > 1 else None
 
 
 def _results(answer: Answer) -> Results:

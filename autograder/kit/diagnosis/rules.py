@@ -70,6 +70,10 @@ def rule(
     return declare
 
 
+def finding_of(propose: Propose) -> Finding:
+    return next(each.finding for each in RULES if each.propose is propose)
+
+
 def text(node: ast.AST) -> str:
     """An expression's text, safe to put next to any operator."""
     return node.id if isinstance(node, ast.Name) else f"({ast.unparse(node)})"

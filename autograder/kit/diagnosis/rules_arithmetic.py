@@ -37,6 +37,14 @@ def unrounded(node: ast.AST, code: Written) -> Edits:
         yield from operands(node)[:1]
 
 
+@rule("caret-power", OPERATORS, Proof.EFFECT)
+def power_for_caret(node: ast.AST, code: Written) -> Edits:
+    """In Python, ^ is not a power. It compares the bits of two whole numbers."""
+    match node:
+        case ast.BinOp(op=ast.BitXor(), right=ast.Constant() | ast.UnaryOp() | ast.Name()):
+            yield altered(node, op=ast.Pow())
+
+
 @rule("integer-truncation", "numpy-integers", Proof.EFFECT)
 def decimals_kept(node: ast.AST, code: Written) -> Edits:
     """The decimals are cut off here, which leaves whole numbers."""
@@ -87,7 +95,7 @@ def square_first(node: ast.AST, code: Written) -> Edits:
 
 
 def _taken_inside(call: ast.Call, operation: str) -> Edits:
-    if given := operands(call):
+    if called(call) != "len" and (given := operands(call)):
         inner = ast.parse(f"{text(given[0])} {operation}", mode="eval").body
         if given is call.args:
             yield altered(call, args=[inner, *given[1:]])
@@ -182,6 +190,9 @@ def population(node: ast.AST, code: Written) -> Edits:
     """The squared deviations are averaged over m - 1, as for a sample."""
     if isinstance(node, ast.keyword) and node.arg == "ddof":
         yield altered(node, value=ast.parse("0", mode="eval").body)
+    match node:
+        case ast.BinOp(size, ast.Sub(), ast.Constant(1)) if called(code.parents[node]) != "range":
+            yield size
 
 
 @rule("not-squared", "squared-error", topical=True)
@@ -279,6 +290,14 @@ def _growing(node: ast.Name, code: Written) -> set[str]:
 def _makes_list(value: ast.expr) -> bool:
     lists = ast.List | ast.ListComp
     return called(value) == "list" or isinstance(getattr(value, "left", value), lists)
+
+
+@rule("missing-1-over-m", None, Proof.NONE)
+def averaged(node: ast.AST, code: Written) -> Edits:
+    whole = isinstance(code.parents.get(node), ast.Return)
+    step = isinstance(node, ast.Name) and node.id == "alpha"
+    if step or (whole and isinstance(node, ast.BinOp | ast.Call | ast.Name)):
+        yield from (f"{text(node)} / len({rows})" for rows in code.parameters[:1])
 
 
 def _rescaled(factor: float) -> Propose:

@@ -28,12 +28,12 @@ def _renamed(call: ast.Call, name: str) -> ast.AST:
 
 @rule(None, "numpy-building", Proof.EFFECT)
 def cleared(node: ast.AST, code: Written) -> Edits:
-    """An array made with `empty` holds leftovers from memory, and some reach your result."""
+    """An array made with np.empty holds leftovers from memory, and some reach your result."""
     if isinstance(node, ast.Call) and called(node) in ("empty", "empty_like"):
         yield _renamed(node, called(node).replace("empty", "zeros"))
 
 
-@rule("broadcast-residual", "broadcasting-trap", Proof.EFFECT)
+@rule("broadcast-residual", "numpy-broadcasting", Proof.EFFECT)
 def aligned(node: ast.AST, code: Written) -> Edits:
     """A column and a flat vector meet in a subtraction. NumPy then takes every entry of one from
     every entry of the other, and makes a square table. Print the shapes of both sides."""
@@ -82,7 +82,7 @@ def ones_already_there(node: ast.AST, code: Written) -> Edits:
 
 @rule("elementwise-product", "numpy-products", Proof.SHARP)
 def transposed_product(node: ast.AST, code: Written) -> Edits:
-    """`*` multiplies entry by entry and adds nothing up. Is that the product in the formula?"""
+    """A * multiplies entry by entry and adds nothing up. Is that the product in the formula?"""
     match node:
         case ast.BinOp(ast.Attribute(attr="T") as left, ast.Mult(), right):
             yield f"{text(left)} @ {text(right)}"
@@ -115,7 +115,7 @@ class _Products(ast.NodeTransformer):
         return ast.parse(f"__product({text(node.left)}, {text(node.right)})", mode="eval").body
 
 
-@rule("transpose-mistake", "shapes")
+@rule("transpose-mistake", "numpy-products")
 def turned(node: ast.AST, code: Written) -> Edits:
     """Rows and columns have traded places in a product. Write down the shape of each factor: do
     the inner sizes agree, and are they the ones that you mean to sum over?"""
@@ -126,6 +126,9 @@ def turned(node: ast.AST, code: Written) -> Edits:
             a, b = map(text, operands(node))
         case ast.Attribute(array, "T"):
             yield array
+            return
+        case ast.FunctionDef(body=body) if node is code.tree and "X" in code.parameters:
+            yield altered(node, body=[*ast.parse("X = X.T").body, *body])
             return
         case _:
             return
@@ -172,7 +175,7 @@ def other_axis(node: ast.AST, code: Written) -> Edits:
 
 @rule("whole-lstsq-result", "normal-equation", Proof.SHARP)
 def first_of_lstsq(node: ast.AST, code: Written) -> Edits:
-    """`lstsq` returns four things, and you pass on all of them. Which one is θ?"""
+    """np.linalg.lstsq returns four things, and you pass on all of them. Which one is θ?"""
     if called(node) == "lstsq":
         yield f"{text(node)}[0]"
 
@@ -194,6 +197,15 @@ def other_size(node: ast.AST, code: Written) -> Edits:
             yield from (f"__np.shape({name})[{k}]" for name in code.parameters[:1] for k in (0, 1))
 
 
+@rule("uses-global", "python-functions")
+def own_size(node: ast.AST, code: Written) -> Edits:
+    """A size comes from a variable of the notebook, so it does not follow the input."""
+    if isinstance(node, ast.Name) and node.id not in code.variables:
+        parent = code.parents[node]
+        if not isinstance(parent, ast.Attribute) and getattr(parent, "func", None) is not node:
+            yield from (f"len({name})" for name in code.parameters[:1])
+
+
 def _shifted(node: ast.AST) -> Edits:
     if isinstance(node, ast.Subscript):
         indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -212,10 +224,13 @@ def _indexed(node: ast.Subscript, index: str) -> ast.AST:
 
 @rule("wrong-index", "numpy-indexing", Proof.SHARP)
 def column_for_row(node: ast.AST, code: Written) -> Edits:
-    """A single index picks a row of a table. A feature is a column."""
+    """An index picks a row where a column is meant, or the other way round. An example is a row,
+    and a feature is a column."""
     match node:
         case ast.Subscript(ast.Name(table), ast.Name(index)) if table in code.parameters[:1]:
             yield _indexed(node, f":, {index}")
+        case ast.Subscript(slice=ast.Tuple([ast.Slice(None, None), ast.Name(index)])):
+            yield _indexed(node, index)
 
 
 @rule("ignores-intercept", "column-of-ones", topical=True)

@@ -52,7 +52,9 @@ class Search:
     """The edits tried on one answer, which share one allowance of work."""
 
     def __init__(self, answer: Answer, outcomes: Sequence[Outcome]) -> None:
-        self.answer, self.spec, self.work = answer, answer.spec, WORK
+        self.answer, self.spec = answer, answer.spec
+        # An answer that is costly to run has used up its allowance already.
+        self.work = WORK - 2 * sum(outcome.steps for outcome in outcomes)
         pairs = list(zip(self.spec.cases, outcomes, strict=True))
         self.results = results_of(outcome for case, outcome in pairs if is_telling(case))
         core = [(case, outcome) for case, outcome in pairs if case.family not in judge.EDGES]

@@ -6,7 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from autograder.kit.diagnosis.results import HOUSES, ONE_COLUMN, ONE_ROW, alike, is_telling, ratio
+from autograder.kit import judge
+from autograder.kit.diagnosis.results import HOUSES, ONE_COLUMN, alike, ratio
 from autograder.kit.probe import Failure, Outcome
 from autograder.kit.spec import Case, Spec
 from autograder.kit.values import Opaque, Plain, as_array
@@ -14,20 +15,19 @@ from autograder.kit.values import Opaque, Plain, as_array
 Pair = tuple[Case, Outcome]
 
 # Inputs with no more numbers than this are always shown. Longer results are cut to one row.
-_FEW, _MANY = 8, 16
-_SIZES = {
-    1: "the expected one",
-    2: "twice the expected one",
-    0.5: "half the expected one",
-    4: "4 times the expected one",
-    0.25: "a quarter of the expected one",
-}
-_TIMES_M = {0: "", 1: " times m", 2: " times m²", -1: " divided by m", -2: " divided by m²"}
+_FEW, _MANY = 9, 12
+_SIZES = (1, 2, 0.5, 4, 0.25)
+_POWERS_OF_M = {0: "", 1: "m", 2: "m²"}
 
 
 def smallest(pairs: Sequence[Pair]) -> Pair:
-    """The case that is easiest to follow. One with a single row hides too much to be that."""
-    return min(pairs, key=lambda p: (p[0].family in (ONE_ROW, ONE_COLUMN, HOUSES), _size(p[0])))
+    """The case that is easiest to follow. A single row or column hides too much to be that."""
+
+    def cost(pair: Pair) -> tuple[bool, int]:
+        case = pair[0]
+        return case.family in (ONE_COLUMN, HOUSES) or 1 in np.shape(case.args[0]), _size(case)
+
+    return min(pairs, key=cost)
 
 
 def given(case: Case, in_full: bool) -> str:
@@ -36,7 +36,8 @@ def given(case: Case, in_full: bool) -> str:
         inputs = [f"{name} = {show(_plain(value), 12)}" for name, value in case.arguments.items()]
         return f"With {', '.join(inputs)},"
     name, first = next(iter(case.arguments.items()))
-    return f"With {name} of shape {np.shape(first)},"
+    numbers = [f"{k} = {show(_plain(v))}" for k, v in case.arguments.items() if not np.ndim(v)]
+    return f"With {', '.join([f'{name} of shape {np.shape(first)}', *numbers])},"
 
 
 def seen(spec: Spec, case: Case, outcome: Outcome, with_inputs: bool) -> str:
@@ -48,7 +49,10 @@ def seen(spec: Spec, case: Case, outcome: Outcome, with_inputs: bool) -> str:
         if not isinstance(got, tuple) or len(got) != len(wanted):
             count = f"{len(got)} things" if isinstance(got, tuple) else _outline(got)
             return f"{opening} you returned {count}; expected ({', '.join(spec.returns)})."
-        k = next((k for k in range(len(got)) if not alike(got[k], wanted[k])), 0)
+        sizes = {
+            k: getattr(part, "size", 0) for k, part in enumerate(wanted) if not alike(got[k], part)
+        }
+        k = min(sizes, key=sizes.__getitem__, default=0)
         got, wanted = got[k], wanted[k]
         subject = f"for {spec.returns[k]} you returned" if spec.returns else subject
     return f"{opening} {subject} {_contrast(got, wanted)}."
@@ -62,19 +66,24 @@ def stopped(failure: Failure) -> str:
 
 def relation(pairs: Sequence[Pair]) -> str:
     """The factor between the results and the right ones, if it is a simple one on every case."""
-    found = []
-    for case, outcome in pairs:
-        if is_telling(case):
-            factor = ratio(outcome.value, case.expected)
-            if factor is None or not np.ndim(case.args[0]):
-                return ""
-            found.append((factor, len(case.args[0])))
-    for sign, size, power in product((1, -1), _SIZES, _TIMES_M):
-        fits = all(abs(factor / (sign * size * m**power) - 1) < 1e-6 for factor, m in found)
-        if fits and (sign, size, power) != (1, 1, 0):
-            words = f"{_SIZES[size]}{_TIMES_M[power]}{', with the opposite sign' * (sign < 0)}"
-            return f"On every input, your result is exactly {words}."
+    core = [pair for pair in pairs if pair[0].family not in judge.EDGES]
+    factors = [ratio(outcome.value, case.expected) or 0 for case, outcome in core]
+    if not all(factors):
+        return ""
+    m = np.array([len(np.atleast_1d(case.args[0])) for case, _ in core], dtype=float)
+    for sign, size, power in product((1, -1), _SIZES, range(-2, 3)):
+        if np.allclose(factors, sign * size * m**power, rtol=1e-6, atol=0):
+            claims = [_too_much(size, power), "of the opposite sign" * (sign < 0)]
+            claim = ", and ".join(filter(None, claims))
+            return f"On every case, your result is {claim}." if claim else ""
     return ""
+
+
+def _too_much(size: float, power: int) -> str:
+    small = power < 0 or (power == 0 and size < 1)
+    times, of_m = 1 / size if small else size, _POWERS_OF_M[abs(power)]
+    factor = of_m if times == 1 else f"{times:g}{of_m}" if times > 1 else f"{of_m}/{1 / times:g}"
+    return f"exactly {factor} times too {'small' if small else 'large'}" if factor else ""
 
 
 def show(value: Plain, digits: int = 5) -> str:
@@ -85,8 +94,8 @@ def show(value: Plain, digits: int = 5) -> str:
     if not isinstance(value, np.ndarray):
         return f'"{value}"' if isinstance(value, str) else "None"
     if value.ndim:
-        shown = [show(np.asarray(row), digits) for row in value[:_MANY]]
-        return f"[{', '.join(shown + ['...'] * (len(value) > _MANY))}]"
+        shown = [show(np.asarray(row), digits) for row in value[: 2 * _MANY]]
+        return f"[{', '.join(shown + ['...'] * (len(value) > 2 * _MANY))}]"
     number = value.item()
     if isinstance(number, bool):
         return str(number)

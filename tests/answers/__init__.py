@@ -1,0 +1,44 @@
+"""Model-written answers, each labelled with its verdict and the kinds of its mistakes."""
+
+import contextlib
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+
+from autograder.kit.source import run_cell
+
+FOLDER = Path(__file__).parent
+SETS = sorted(file.stem for file in FOLDER.glob("*.json") if file.stem != "kinds")
+
+# Labels that a writer coined for want of one in kinds.json, with the course's name for the same.
+SYNONYMS = {
+    "aliased-columns": "aliased-array",
+    "reversed-columns": "wrong-power-rule",
+    "scores-on-training": "scores-on-training-rows",
+    "truncates-count": "wrong-size",
+    "uses-loop": "not-vectorized",
+}
+
+
+def load(*names):
+    """The answers of the named sets, or of all."""
+    files = [FOLDER / f"{name}.json" for name in names or SETS]
+    return [answer for file in files for answer in json.loads(file.read_bytes())]
+
+
+def notebook_with(*cells):
+    """The namespace of a notebook that has run these cells."""
+    namespace = {"np": np}
+    with contextlib.redirect_stdout(io.StringIO()):
+        for cell in cells:
+            run_cell(cell, namespace)
+    return namespace
+
+
+def naming(answer, reported, synonyms=SYNONYMS):
+    """Whether the reported kinds are "right", "misnamed" or "unnamed", going by the label."""
+    label = set(answer["kind"].split("+"))
+    label |= {synonyms[kind] for kind in label & synonyms.keys()}
+    return "misnamed" if set(reported) - label else "right" if reported else "unnamed"

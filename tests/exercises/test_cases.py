@@ -1,0 +1,82 @@
+"""The cases are strong, fair, and keep their edges apart."""
+
+import numpy as np
+import pytest
+
+from autograder import exercises
+from autograder.kit import judge
+from autograder.kit.probe import observe
+from autograder.kit.values import same
+from tests import answers
+from tests.exercises.mutants import mutants, random_calls
+
+ALL = list(exercises.catalog().values())
+# Chapter 9's exercises have many right answers, and tests of their own.
+EXACT = [exercise for exercise in ALL if exercise.chapter < 9]
+
+
+def each(chosen):
+    return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.name)
+
+
+def outcomes_of(exercise, namespace, calls):
+    return observe(namespace[exercise.name], namespace, calls, exercise.rules)
+
+
+def marks(exercise, namespace, seed):
+    cases = exercise.cases_for(seed)
+    outcomes = outcomes_of(exercise, namespace, [case.args for case in cases])
+    return judge.mark(exercises.bare_spec(exercise), cases, outcomes)
+
+
+@pytest.mark.parametrize("chapter", range(1, 10))
+def test_chapter_is_worth_ten_points(chapter):
+    assert sum(exercise.points for exercise in exercises.of_chapter(chapter)) == 10
+
+
+@each(ALL)
+def test_no_right_answer_fails_on_any_of_200_seeds(exercise):
+    written = [a for a in answers.load() if a["exercise"] == exercise.name]
+    for code in [exercise.solution, *(a["code"] for a in written if a["verdict"] == "right")]:
+        namespace = answers.notebook_with(code)
+        failing = [seed for seed in range(200) if marks(exercise, namespace, seed).share < 1]
+        assert not failing, code
+
+
+@each(EXACT)
+def test_every_mutant_that_changes_a_result_fails_the_public_cases(exercise):
+    calls = random_calls(exercise, 100)
+    right = outcomes_of(exercise, answers.notebook_with(exercise.solution), calls)
+    assert not any(outcome.failure for outcome in right)
+    caught = 0
+    for code in mutants(exercise.solution):
+        namespace = answers.notebook_with(code)
+        if marks(exercise, namespace, None).share < 1:
+            caught += 1
+            continue
+        for got, wanted in zip(outcomes_of(exercise, namespace, calls), right, strict=True):
+            assert same(got.value, wanted.value, exercise.tolerance), code
+    assert caught >= 5
+
+
+@each(EXACT)
+def test_hidden_results_differ_from_the_public_ones(exercise):
+    def results(seed):
+        return repr([case.expected for case in exercise.cases_for(seed)])
+
+    assert results(None) not in map(results, range(20))
+
+
+@each(EXACT)
+def test_only_the_integer_family_holds_arrays_of_integers(exercise):
+    for case in exercise.cases_for(0):
+        kinds = {arg.dtype.kind for arg in case.args if isinstance(arg, np.ndarray)}
+        assert case.family == judge.INTEGERS or kinds == {"f"}
+
+
+@pytest.mark.parametrize("name", ["mean_normalize", "standardize"])
+def test_only_the_constant_family_holds_a_constant_column(name):
+    for seed in range(200):
+        for case in exercises.catalog()[name].cases_for(seed):
+            has_one = not np.ptp(case.arguments["features"], axis=0).all()
+            assert has_one == (case.family == judge.CONSTANT_COLUMN)

@@ -1,0 +1,39 @@
+"""Verdicts and names on the model-written answers."""
+
+import pytest
+
+from autograder.kit.checking import verdict
+from tests import answers
+
+
+def told(answer):
+    return verdict(answer["exercise"], answers.notebook_with(answer["code"]))
+
+
+@pytest.fixture(scope="module", params=answers.SETS)
+def judged(request):
+    return [(answer, told(answer)) for answer in answers.load(request.param)]
+
+
+def test_every_verdict_is_right(judged):
+    mistaken = [a["id"] for a, v in judged if (v.status == "passed") != (a["verdict"] == "right")]
+    assert not mistaken
+
+
+def test_nine_in_ten_wrong_answers_are_rightly_named(judged):
+    namings = [answers.naming(a, v.mistakes) for a, v in judged if a["verdict"] == "wrong"]
+    assert namings.count("right") >= 0.9 * len(namings)
+    assert namings.count("misnamed") <= 0.04 * len(namings)
+
+
+def test_every_failure_says_why_and_where_to_read(judged):
+    for answer, result in judged:
+        if result.status == "failed":
+            assert result.message and result.readings, answer["id"]
+            assert (result.line or 1) <= answer["code"].count("\n") + 1, answer["id"]
+
+
+def test_answers_to_the_thirteen_fixed_exercises_get_exactly_their_labels():
+    wrong = [answer for answer in answers.load("answers") if answer["verdict"] == "wrong"]
+    named = {answer["id"]: set(told(answer).mistakes) for answer in wrong}
+    assert named == {answer["id"]: set(answer["kind"].split("+")) for answer in wrong}
