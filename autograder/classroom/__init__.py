@@ -1,0 +1,1 @@
+"""Submissions in; grades, feedback and the class report out."""

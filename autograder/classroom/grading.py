@@ -1,0 +1,160 @@
+"""Grade every notebook that was handed in, then choose the one that counts for each student."""
+
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+
+from autograder import exercises
+from autograder.classroom.downloads import Attempt, Submission
+from autograder.classroom.files import listing
+from autograder.classroom.notebooks import Search
+from autograder.classroom.words import listed
+from autograder.workers.jobs import Result
+from autograder.workers.pool import Job, Pool, Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    file: str
+    chapter: int
+    job: int
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What the latest attempt with a notebook in it holds."""
+
+    candidates: list[Candidate]
+    faults: list[str]
+    others: list[str]
+    file: str | None
+    time: datetime | None
+    superseded: bool
+
+
+class Graded:
+    """The results of a class. They wait in `spool`, so that memory does not grow with them."""
+
+    def __init__(self, spool: IO[bytes]) -> None:
+        self.work: dict[str, Work] = {}
+        self._spool = spool
+        self._offsets: dict[int, int] = {}
+        self._untouched: set[int] = set()
+
+    def run(self, pool: Pool, submissions: Iterable[Submission], chapter: int | None) -> None:
+        for job, result in pool.grade(self._jobs(submissions, chapter)):
+            self._offsets[job] = self._spool.tell()
+            self._spool.write(json.dumps(result).encode() + b"\n")
+            statuses = {exercise["status"] for exercise in result["exercises"]}
+            if result["status"] == "graded" and statuses == {"missing"}:
+                self._untouched.add(job)
+
+    def _jobs(self, submissions: Iterable[Submission], chapter: int | None) -> Iterator[Job]:
+        count = 0
+        for submission in submissions:
+            search, attempt = _latest(submission.attempts, submission.chapter or chapter)
+            candidates = []
+            for notebook in search.notebooks:
+                count += 1
+                candidates.append(Candidate(notebook.file, notebook.chapter, count))
+                yield Job(count, notebook.chapter, notebook.cells)
+            self.work[submission.key] = Work(
+                candidates,
+                search.faults[:3],
+                [] if candidates else search.others[:3],
+                next((file.path for file in attempt.files if not file.is_litter), None),
+                attempt.time,
+                superseded=attempt is not submission.attempts[0],
+            )
+
+    def usual_chapter(self) -> int | None:
+        """The chapter that more than half of those with a notebook worked on, and on no other."""
+        chapters = [
+            frozenset(candidate.chapter for candidate in self._worked_on(work.candidates))
+            for work in self.work.values()
+            if work.candidates
+        ]
+        for only, count in Counter(chapters).most_common(1):
+            if len(only) == 1 and 2 * count > len(chapters):
+                return min(only)
+        return None
+
+    def result(self, work: Work, chapter: int | None) -> Result:
+        """The result that counts, with its `file` and `chapter`. Only `chapter` counts if given."""
+        ours = self._worked_on([c for c in work.candidates if chapter in (None, c.chapter)])
+        if not ours:
+            wrong = [
+                f"{c.file} is the notebook of chapter {c.chapter}, not of chapter {chapter}."
+                for c in self._worked_on(work.candidates)[:3]
+            ]
+            causes = work.faults + wrong or work.others or ["No notebook was handed in."]
+            return review(" ".join(causes), work.file, chapter)
+        results: list[Result] = [
+            {"file": c.file, "chapter": c.chapter} | self._load(c) for c in ours
+        ]
+        first, marks = results[0], listed([_described(result) for result in results])
+        if len({candidate.chapter for candidate in ours}) > 1:
+            cause = f"There are notebooks of several chapters, and no --chapter: {marks}."
+            return review(cause, first["file"], None)
+        if any(_marks(result) != _marks(first) for result in results):
+            cause = f"There are several notebooks, and their marks differ: {marks}."
+            return review(cause, first["file"], first["chapter"])
+        if work.faults and first["score"] != first["points"]:
+            cause = f"{' '.join(work.faults)} That may be later work than {marks}."
+            return review(cause, first["file"], first["chapter"])
+        return first
+
+    def _worked_on(self, candidates: list[Candidate]) -> list[Candidate]:
+        return [c for c in candidates if c.job not in self._untouched] or candidates
+
+    def _load(self, candidate: Candidate) -> Result:
+        self._spool.seek(self._offsets[candidate.job])
+        return json.loads(self._spool.readline())
+
+
+def grade_folder(folder: Path, chapter: int, settings: Settings) -> Result:
+    """Grade the files that one student handed in for `chapter`."""
+    with Pool(settings, 1) as pool, listing(folder) as files, tempfile.TemporaryFile() as spool:
+        graded = Graded(spool)
+        graded.run(pool, [Submission("student", [Attempt(files)])], chapter)
+        return graded.result(graded.work["student"], chapter)
+
+
+def review(reason: str, file: str | None, chapter: int | None) -> Result:
+    points = sum(exercise.points for exercise in exercises.of_chapter(chapter)) if chapter else None
+    return {
+        "file": file,
+        "chapter": chapter,
+        "status": "needs_review",
+        "reason": reason,
+        "score": None,
+        "points": points,
+        "exercises": [],
+    }
+
+
+def _latest(attempts: list[Attempt], chapter: int | None) -> tuple[Search, Attempt]:
+    """A later attempt may only add a note or a figure to the notebook of an earlier one."""
+    searches = []
+    for attempt in attempts:
+        searches.append(search := Search(chapter))
+        # Of files with the same marks the first is shown, and a notebook reads best.
+        search.look_through(sorted(attempt.files, key=lambda file: ".ipynb" not in file.name))
+        if search.notebooks or search.faults:
+            return search, attempt
+    return searches[0], attempts[0]
+
+
+def _marks(result: Result) -> list[float]:
+    return [exercise["score"] for exercise in result["exercises"]]
+
+
+def _described(result: Result) -> str:
+    if result["score"] is None:
+        return f"{result['file']} (not graded)"
+    return f"{result['file']} ({result['score']:g} of {result['points']:g})"
