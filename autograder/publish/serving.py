@@ -1,7 +1,7 @@
 """A built site over HTTP, for this machine only."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -16,6 +16,11 @@ class _Handler(SimpleHTTPRequestHandler):
         ".mjs": "text/javascript",
         ".wasm": "application/wasm",
     }
+
+    def handle(self) -> None:
+        # A reader may leave a page while one of its files is on the way.
+        with suppress(ConnectionError):
+            super().handle()
 
     def end_headers(self) -> None:
         # A reload after a rebuild has to show the new page.
