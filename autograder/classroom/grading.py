@@ -73,16 +73,15 @@ class Graded:
             )
 
     def usual_chapter(self) -> int | None:
-        """The chapter that more than half of those with a notebook worked on, and on no other."""
+        """The chapter that at least half of the notebooks' owners worked on, and on no other."""
         chapters = [
-            frozenset(candidate.chapter for candidate in self._worked_on(work.candidates))
+            {candidate.chapter for candidate in self._worked_on(work.candidates)}
             for work in self.work.values()
             if work.candidates
         ]
-        for only, count in Counter(chapters).most_common(1):
-            if len(only) == 1 and 2 * count > len(chapters):
-                return min(only)
-        return None
+        counts = Counter(min(own) for own in chapters if len(own) == 1)
+        usual = [chapter for chapter, count in counts.items() if 2 * count >= len(chapters)]
+        return usual[0] if len(usual) == 1 else None
 
     def result(self, work: Work, chapter: int | None) -> Result:
         """The result that counts, with its `file` and `chapter`. Only `chapter` counts if given."""

@@ -60,7 +60,9 @@ def make_record(
     if row and row.draft and submission.id:
         doubts.append("Moodle lists this as a draft that was never submitted.")
     if late is None and options.late_penalty and not entry.waive_late and not doubts:
-        doubts.append("The time of submission is not known, so the penalty cannot be decided.")
+        doubts.append(
+            "It is not known whether this was late. If not, set waive_late in manual.csv."
+        )
     elif late is None and options.deadline and submission.files:
         notes.append("The time of submission is not known.")
     if work.superseded:

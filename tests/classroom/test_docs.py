@@ -1,0 +1,33 @@
+"""The commands of docs/instructors.md, in the order that it gives them."""
+
+import re
+import shlex
+import shutil
+
+from tests.classroom.classes import CHAPTER_1, LMS, SEVEN, Run, download, write
+
+
+def test_the_instructors_page_works_as_written(grade, built, tmp_path, pytestconfig):
+    page = (pytestconfig.rootpath / "docs" / "instructors.md").read_text("utf-8")
+    write(tmp_path / "submissions.zip", download("canvas"))
+    write(tmp_path / "blackboard.zip", download("blackboard"))
+    write(tmp_path / "class", {"alpha.ipynb": SEVEN, "bravo/hw.ipynb": CHAPTER_1})
+    shutil.copy(LMS / "canvas_gradebook.csv", tmp_path / "export.csv")
+    shutil.copytree(built / "nbgrader", tmp_path / "_build" / "nbgrader")
+    write(tmp_path / "_build" / "nbgrader", {"submitted/alpha/02_cost/02_cost.ipynb": SEVEN})
+
+    for language, block in re.findall(r"```(sh|csv)\n(.*?)```", page, re.DOTALL):
+        if language == "csv":
+            (tmp_path / "grades" / "homework-1" / "manual.csv").write_text(block)
+            continue
+        for command in block.splitlines():
+            run = grade(*shlex.split(command.removeprefix("course grade ")), out=None)
+            assert run.code == 0, run.said
+
+    def results(name):
+        return Run(tmp_path / "grades" / name, 0, "")
+
+    upload = results("homework-1").table("upload.csv")
+    assert [row[3] for row in upload[1:]] == ["10", "10", "10", "7", "10", "8", "6", "10"]
+    assert results("week-2").scores["sbravo"] == 8
+    assert results("nbgrader").scores == {"alpha/02_cost": 7}

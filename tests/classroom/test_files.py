@@ -1,0 +1,214 @@
+"""Correct work keeps its marks however it is packed, and a fault of a file is never a zero."""
+
+import os
+import zipfile
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from autograder.classroom import notebooks
+from autograder.classroom.grading import grade_folder
+from autograder.workers.pool import Settings
+from tests.classroom.classes import (
+    CHAPTER_1,
+    CHAPTER_1_POINTS,
+    LMS,
+    RIGHT,
+    SEVEN,
+    UNTOUCHED,
+    download,
+    snapshot,
+    write,
+    zipped,
+)
+from tests.notebooks import cells, notebook
+
+SCRIPT = "".join(f"# In[ ]:\n\n{cell}\n\n" for cell in cells(2)).encode()
+properties = settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+
+
+def nested(depth):
+    return zipped({"a.zip": nested(depth - 1)} if depth > 1 else {"hw.ipynb": RIGHT})
+
+
+def as_alpha(grade, files):
+    """Alpha's record, beside a student whose marks must not suffer."""
+    run = grade({f"alpha/{name}": data for name, data in files.items()} | {"bravo.ipynb": SEVEN})
+    assert run.scores["bravo"] == 7
+    return run.students["alpha"]
+
+
+KEPT = {
+    "renamed": {"Copy of hw (1).ipynb": RIGHT},
+    "wrong extension": {"hw.ipynb.json": RIGHT},
+    "called a pdf": {"hw.pdf": RIGHT},
+    "called a zip": {"hw.zip": RIGHT},
+    "byte-order mark": {"hw.ipynb": RIGHT.decode().encode("utf-8-sig")},
+    "utf-16": {"hw.txt": RIGHT.decode().encode("utf-16")},
+    "nested zips": {"a.zip": nested(3)},
+    "litter": {
+        "hw.ipynb": RIGHT,
+        ".ipynb_checkpoints/hw-checkpoint.ipynb": SEVEN,
+        "__MACOSX/._hw.ipynb": b"\0\5",
+    },
+    "script": {"hw.py": SCRIPT},
+    "script called a notebook": {"hw.ipynb": SCRIPT},
+    "script and notebook": {"hw.py": SCRIPT, "hw.ipynb": RIGHT},
+    "twice": {"hw.ipynb": RIGHT, "hw-1.ipynb": notebook([*cells(2), "print(1)"])},
+    "beside the blank one": {"02_cost.ipynb": UNTOUCHED, "mine.ipynb": RIGHT},
+    "beside last week's": {"01.ipynb": CHAPTER_1, "02.ipynb": RIGHT},
+    "beside scraps": {"hw.ipynb": RIGHT, "Untitled.ipynb": notebook(["1"]), "a.ipynb": b""},
+    "beside modules": {"hw.ipynb": RIGHT, "numpy.py": b"def f(): 1 / 0", "conftest.py": b"1 / 0"},
+}
+REVIEWED = {
+    "is empty": {"hw.ipynb": b""},
+    "cut short or damaged": {"hw.ipynb": RIGHT[:-50]},
+    "cut short or is not a zip": {"hw.zip": nested(1)[:-30]},
+    "not a notebook": {"hw.pdf": b"%PDF-1.7"},
+    "none of the course's exercises": {"hw.ipynb": notebook(["print(1)"])},
+    "No notebook": {".ipynb_checkpoints/hw-checkpoint.ipynb": RIGHT},
+    "alpha/a.ipynb (7 of 10), alpha/b.ipynb (10 of 10)": {"a.ipynb": SEVEN, "b.ipynb": RIGHT},
+    "may be later work": {"a.ipynb": UNTOUCHED, "final.ipynb": RIGHT[:-50]},
+    "mixes several chapters": {"hw.ipynb": notebook(cells(2) + cells(3))},
+    "limit of 3 nested zips": {"a.zip": nested(4)},
+    "another method": {"a.zip": zipped({"hw.ipynb": RIGHT}, zipfile.ZIP_BZIP2)},
+    "limit of 10,000 files": {"a.zip": zipped(dict.fromkeys(map(str, range(10_001)), b""))},
+    "limit of 30 notebooks": {f"{n}.ipynb": notebook([*cells(2), str(n)]) for n in range(31)},
+}
+
+
+@pytest.mark.parametrize("kind", KEPT)
+def test_correct_work_keeps_its_marks(grade, kind):
+    assert as_alpha(grade, KEPT[kind])["score"] == 10
+
+
+@pytest.mark.parametrize("cause", REVIEWED)
+def test_a_fault_goes_to_review_with_its_cause(grade, cause):
+    record = as_alpha(grade, REVIEWED[cause])
+    assert (record["status"], record["score"]) == ("needs_review", None)
+    assert cause in record["reason"]
+
+
+def test_a_zip_bomb_is_refused_by_its_size(grade):
+    bomb = zipped({"hw.ipynb": RIGHT + b" " * notebooks.MAX_NOTEBOOK_BYTES})
+    assert "limit of 64 MB" in as_alpha(grade, {"a.zip": bomb})["reason"]
+
+
+@pytest.mark.parametrize("limit", ["MAX_ZIP_BYTES", "MAX_STUDENT_BYTES"])
+def test_a_large_zip_is_refused_alone(grade, monkeypatch, limit):
+    monkeypatch.setattr(notebooks, limit, notebooks.MB)
+    large = zipped({"hw.ipynb": RIGHT, "data": bytes(notebooks.MB)}, zipfile.ZIP_STORED)
+    assert "limit of 1 MB" in as_alpha(grade, {"a.zip": large})["reason"]
+
+
+def test_a_plain_folder_has_a_student_for_each_notebook_or_subfolder(grade, tmp_path):
+    files = {
+        "j.smith.ipynb": CHAPTER_1,
+        "bravo/deep/hw.ipynb": SEVEN,
+        "charlie.ipynb.txt": UNTOUCHED,
+        "delta.ipynb": SEVEN,
+        "delta.py": SCRIPT,
+        "echo.pdf": b"%PDF",
+        "README.md": b"Notes",
+    }
+    folder = write(tmp_path / "class", files)
+    (folder / "foxtrot").mkdir()
+    run = grade(folder)
+    marked = {"j.smith": CHAPTER_1_POINTS, "bravo": 7, "charlie": 0}
+    assert run.scores == marked | dict.fromkeys(["delta", "echo", "foxtrot"])
+    assert "hold no answers: README.md" in run.said
+    assert snapshot(folder) == files
+
+
+@pytest.mark.parametrize(
+    ("source", "paths", "students"),
+    [
+        ("class.zip", ["week 2/a.ipynb", "week 2/b.ipynb"], ["a", "b"]),
+        ("class", ["submissions/a/hw.ipynb", "submissions/b/hw.ipynb"], ["a", "b"]),
+        ("class", ["alpha/hw.ipynb", "alpha/final.ipynb"], ["alpha"]),
+        ("class.zip", ["alpha/hw.ipynb"], ["alpha"]),
+        ("class.zip", ["../../a.ipynb", "/b.ipynb", "c\\hw.ipynb"], ["a", "b", "c"]),
+        ("class", ["a_2031_10_hw.ipynb", "b_2031_10_hw.ipynb"], ["a_2031_10_hw", "b_2031_10_hw"]),
+    ],
+)
+def test_students_are_told_from_the_folders_around_them(grade, tmp_path, source, paths, students):
+    run = grade(write(tmp_path / source, dict.fromkeys(paths, RIGHT)))
+    assert run.scores == dict.fromkeys(students, 10)
+    assert {path.name for path in tmp_path.iterdir()} == {source, "out"}
+
+
+@pytest.mark.parametrize("name", ["E\u0301cho".encode(), "Écho".encode("cp437")])
+def test_names_are_read_from_zips_that_do_not_state_their_encoding(grade, tmp_path, name):
+    placeholder = "x" * len(name)
+    data = zipped({f"{placeholder}.ipynb": RIGHT}).replace(placeholder.encode(), name)
+    (tmp_path / "class.zip").write_bytes(data)
+    assert grade(tmp_path / "class.zip").scores == {"Écho": 10}
+
+
+def test_links_and_pipes_are_not_opened(grade, tmp_path):
+    folder = write(tmp_path / "class", {"alpha/hw.ipynb": RIGHT})
+    (folder / "bravo.ipynb").symlink_to(folder / "alpha" / "hw.ipynb")
+    (folder / "charlie").symlink_to(folder)
+    os.mkfifo(folder / "delta.ipynb")
+    assert grade(folder).scores == {"alpha": 10, "bravo": None, "charlie": None, "delta": None}
+
+
+def test_one_notebook_is_a_class_of_one(grade, tmp_path):
+    write(tmp_path, {"alpha.ipynb": SEVEN})
+    assert grade(tmp_path / "alpha.ipynb").scores == {"alpha": 7}
+
+
+def test_one_students_folder_is_graded_for_the_given_chapter(tmp_path):
+    write(tmp_path, {"01.ipynb": CHAPTER_1, "work.zip": zipped({"02.ipynb": SEVEN})})
+    result = grade_folder(tmp_path, 2, Settings(1, "preferred"))
+    assert (result["file"], result["score"]) == ("work.zip/02.ipynb", 7)
+
+
+def damaged(data):
+    """`data` cut short, or with a few bytes replaced."""
+    position = st.integers(0, len(data) - 1)
+    edit = st.builds(
+        lambda at, junk: data[:at] + junk + data[at + 1 :], position, st.binary(max_size=2)
+    )
+    return edit | position.map(lambda at: data[:at])
+
+
+@properties
+@given(data=damaged(zipped({"a.ipynb": RIGHT, "b.zip": zipped({"b.ipynb": RIGHT})})))
+def test_a_damaged_download_gives_no_traceback_and_no_lost_mark(grade, tmp_path, data):
+    (tmp_path / "class.zip").write_bytes(data)
+    run = grade(tmp_path / "class.zip")
+    assert "Error: " in run.said if run.code else set(run.scores.values()) <= {10, None}
+
+
+@properties
+@given(cut=st.integers(0, len(RIGHT) - 1))
+def test_a_notebook_cut_anywhere_needs_review(grade, cut):
+    assert grade({"a.ipynb": RIGHT[:cut]}).scores == {"a": None}
+
+
+@properties
+@given(data=damaged((LMS / "canvas_gradebook.csv").read_bytes()))
+def test_a_damaged_export_gives_no_traceback_and_no_zero(grade, tmp_path, data):
+    (tmp_path / "export.csv").write_bytes(data)
+    files = dict(list(download("canvas").items())[:1])
+    run = grade(
+        files, "--gradebook", "export.csv", "--column", "Homework 1", out=tmp_path / str(hash(data))
+    )
+    assert (
+        "Error: " in run.said if run.code else "0" not in [r[-1] for r in run.table("upload.csv")]
+    )
+
+
+@properties
+@given(data=damaged(b'student,mark,waive_late,comment\nalpha,8,yes,"Good, thanks"\n'))
+def test_a_damaged_manual_table_gives_no_traceback_and_touches_nobody_else(grade, tmp_path, data):
+    write(tmp_path, {"out/manual.csv": data})
+    run = grade({"alpha.ipynb": b"", "bravo.ipynb": SEVEN})
+    assert "manual.csv" in run.said if run.code else run.scores["bravo"] == 7

@@ -1,0 +1,242 @@
+"""From each system's download and export to its upload."""
+
+import csv
+import io
+import zipfile
+
+import nbformat
+import pytest
+
+from tests.classroom.classes import CHAPTER_1, LMS, RIGHT, SEVEN, download, zipped
+
+UPLOADS = {
+    "canvas_gradebook": """\
+Student,ID,Section,Homework 1 (5501)
+"Alpha, Student",4101,Section 1,10
+"Bravo, Student",4102,Section 1,10
+"Charlie, Student",4103,Section 1,10
+"Delta, Student",4104,Section 1,7
+"Écho, Student",4105,Section 1,10
+"Hotel, Student",4108,Section 1,10
+""",
+    "moodle_worksheet": """\
+Identifier,Grade,Last modified (grade)
+Participant 7101,10,-
+Participant 7102,10,-
+Participant 7103,10,-
+Participant 7104,7,-
+Participant 7105,10,-
+Participant 7108,10,-
+""",
+    "blackboard_gradebook": """\
+\ufeff"Username","Homework 1 [Total Pts: 10 Score] |88001"
+"salpha","10"
+"sbravo","10"
+"scharlie","10"
+"sdelta","7"
+"secho","10"
+"shotel","10"
+""",
+    "brightspace_gradebook": """\
+OrgDefinedId,Username,Homework 1 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator
+#009001,#salpha,10,#
+#009002,#sbravo,10,#
+#009003,#scharlie,10,#
+#009004,#sdelta,7,#
+#009005,#secho,10,#
+#009008,#shotel,10,#
+""",
+}
+
+
+@pytest.fixture
+def export(tmp_path):
+    """The options for a sample export, with some of its text replaced."""
+
+    def options(name, *replacements):
+        text = (LMS / f"{name}.csv").read_text("utf-8")
+        for old, new in replacements:
+            assert old in text
+            text = text.replace(old, new)
+        (tmp_path / "export.csv").write_text(text, "utf-8")
+        return "--gradebook", tmp_path / "export.csv", "--column", "Homework 1"
+
+    return options
+
+
+def files_for(name):
+    return download(name.partition("_")[0])
+
+
+@pytest.mark.parametrize("name", UPLOADS)
+def test_a_download_and_an_export_give_the_exact_upload(grade, export, name):
+    run = grade(files_for(name), *export(name))
+    assert (run.out / "upload.csv").read_text("utf-8") == UPLOADS[name]
+    reviews = [key for key, score in run.scores.items() if score is None]
+    assert all("golf" in key.lower() for key in reviews)
+
+
+@pytest.mark.parametrize("name", UPLOADS)
+@pytest.mark.parametrize(("delimiter", "encoding"), [(";", "cp1252"), ("\t", "utf-16")])
+def test_an_export_saved_by_a_spreadsheet_gives_the_same_upload(
+    grade, export, name, delimiter, encoding
+):
+    options = export(name)
+    rows = csv.reader(io.StringIO(options[1].read_text("utf-8-sig")))
+    with options[1].open("w", encoding=encoding, newline="") as file:
+        resaved = [[c.lstrip("0").replace(".00", ",0").strip() for c in row] + [""] for row in rows]
+        csv.writer(file, delimiter=delimiter).writerows([["Grades"], [], *resaved, ["", ""]])
+    run = grade(files_for(name), *options)
+    assert (run.out / "upload.csv").read_text("utf-8") == UPLOADS[name]
+
+
+@pytest.mark.parametrize("name", UPLOADS)
+def test_a_download_zipped_again_on_a_mac_gives_the_same_upload(grade, export, name):
+    files = {f"Downloads/hw/{path}": data for path, data in files_for(name).items()}
+    litter = {"Downloads/.DS_Store": b"\0", "__MACOSX/Downloads/._hw1.ipynb": b"\0"}
+    run = grade(files | litter, *export(name))
+    assert (run.out / "upload.csv").read_text("utf-8") == UPLOADS[name]
+
+
+def test_marks_are_scaled_to_the_column(grade, export):
+    run = grade(download("canvas"), *export("canvas_gradebook", ("5.00,10.00", '5.00,"12,5"')))
+    assert [row[3] for row in run.table("upload.csv")[3:5]] == ["12.5", "8.75"]
+
+
+def test_moodles_gradebook_export_needs_the_points(grade, export):
+    options = export("moodle_gradebook")
+    assert "--out-of" in grade(download("moodle"), *options).refusal
+    upload = grade(download("moodle"), *options, "--out-of", 20).table("upload.csv")
+    assert upload[0] == ["Email address", "Assignment: Homework 1 (Real)"]
+    assert upload[4] == ["sdelta@example.edu", "14"]
+
+
+@pytest.mark.parametrize(
+    ("replacement", "advice"),
+    [
+        (("Homework 1 (", "Homework 10 ("), '"Homework 0", "Homework 10"'),
+        (("Homework 0 (", "Homework 1 ("), '"Homework 1 (5500)", "Homework 1 (5501)"'),
+        (("5.00,10.00", '5.00,"1,000"'), "line 3: 1,000 can be read in two ways"),
+        (("Student,ID", "Name,Number"), "no header row"),
+    ],
+)
+def test_an_ambiguous_export_is_refused_with_the_fix(grade, export, replacement, advice):
+    assert advice in grade(download("canvas"), *export("canvas_gradebook", replacement)).refusal
+
+
+def test_an_export_of_another_system_is_refused(grade, export):
+    assert "from Canvas" in grade(download("canvas"), *export("blackboard_gradebook")).refusal
+
+
+def test_namesakes_wait_until_the_instructor_says_who_is_who(grade, export, manual):
+    options = export("brightspace_gradebook", ("Foxtrot,Student", "Delta,Student"))
+    run = grade(download("brightspace"), *options)
+    assert "2 rows for Student Delta" in run.students["Student Delta_61004"]["reason"]
+    assert len(run.table("upload.csv")) == 6
+    manual("Student Delta_61004,,,,sfoxtrot")
+    assert ["#009006", "#sfoxtrot", "7", "#"] in grade(download("brightspace"), *options).table(
+        "upload.csv"
+    )
+
+
+def test_a_mark_under_a_shared_name_is_refused(grade, export, manual):
+    manual("Student Delta,5")
+    options = export("brightspace_gradebook", ("Foxtrot,Student", "Delta,Student"))
+    assert "fits several students" in grade(download("brightspace"), *options).refusal
+
+
+def test_a_moodle_group_is_not_taken_for_the_participant_with_its_number(grade, export):
+    files = {"Team Red_7101_assignsubmission_file/hw1.ipynb": RIGHT}
+    run = grade(files, *export("moodle_worksheet"))
+    assert "group" in run.students["Team Red_7101"]["reason"]
+    assert len(run.table("upload.csv")) == 1
+
+
+def test_a_moodle_draft_needs_review(grade, export):
+    draft = ("salpha@example.edu,Submitted for grading", "salpha@example.edu,Draft (not submitted)")
+    run = grade(download("moodle"), *export("moodle_worksheet", draft))
+    assert "draft" in run.students["Student Alpha_7101"]["reason"]
+
+
+def test_the_excused_the_unknown_and_the_test_student_stay_out_of_the_upload(grade, export):
+    files = {
+        f"{name}_hw.ipynb": RIGHT
+        for name in ("alphastudent_4101_1", "studenttest_4199_2", "zulu_5_3")
+    }
+    run = grade(files, *export("canvas_gradebook", ("salpha,Section 1,5.00,", "salpha,1,5,EX")))
+    assert run.scores == {"alphastudent_4101": 10, "zulu_5": None}
+    assert len(run.table("upload.csv")) == 1
+
+
+def test_anonymous_canvas_files_are_graded_under_their_ids(grade):
+    run = grade({"LATE_anon_k3Xq9_90012_hw1.ipynb": SEVEN, "anon_ab1_90013_1_hw.ipynb": RIGHT})
+    assert run.scores == {"anon_k3Xq9": 7, "anon_ab1": 10}
+
+
+def test_blackboard_usernames_may_hold_underscores(grade, export):
+    files = {f"Hw_1_s_{name}_attempt_2031-03-04-09-05-11_a.ipynb": SEVEN for name in ("a", "b")}
+    names = ('"salpha"', '"s_a"'), ('"sbravo"', '"s_b"'), ('"sdelta"', '"a"')
+    run = grade(files, *export("blackboard_gradebook", *names))
+    assert run.table("upload.csv")[1:] == [["s_a", "7"], ["s_b", "7"]]
+
+
+def test_a_plain_folder_is_matched_by_login_email_or_whole_name(grade, export):
+    names = ["salpha", "sbravo@example.edu", "Charlie, Student", "delta", "secho", "009005"]
+    run = grade({f"{name}.ipynb": SEVEN for name in names}, *export("brightspace_gradebook"))
+    assert [row[1] for row in run.table("upload.csv")[1:]] == ["#salpha", "#sbravo", "#scharlie"]
+    assert "the same row" in run.students["secho"]["reason"]
+
+
+def test_a_later_attempt_without_a_notebook_keeps_the_earlier_one(grade):
+    prefix = "61001-3301 - A - Mar {}, 2031 905 AM - "
+    files = {prefix.format(3) + "hw.ipynb": SEVEN, prefix.format(9) + "plot.png": b"\x89PNG"}
+    record = grade(files, "--due", "2031-03-04 23:59Z").students["A_61001"]
+    assert (record["score"], record["late"]) == (7, False)
+
+
+def test_attempts_whose_order_is_unknown_need_review(grade):
+    files = {
+        f"61001-3301 - A - 0{n}.03.2031 0905/hw.ipynb": d for n, d in enumerate([SEVEN, RIGHT], 1)
+    }
+    assert grade(files).scores == {"A_61001": None}
+
+
+def test_a_notebook_of_another_chapter_than_the_rest_needs_review(grade):
+    run = grade(download("canvas") | {"alphastudent_4101_90011_hw1.ipynb": CHAPTER_1})
+    assert "chapter 1, not of chapter 2" in run.students["alphastudent_4101"]["reason"]
+
+
+def test_a_class_split_between_chapters_needs_the_chapter_named(grade):
+    files = {"a_1_11_hw.ipynb": CHAPTER_1, "b_2_12_hw.ipynb": RIGHT}
+    assert grade(files).scores == {"a_1": None, "b_2": None}
+    assert grade(files, "--chapter", 2).scores == {"a_1": None, "b_2": 10}
+
+
+@pytest.mark.parametrize(
+    ("lms", "entry"),
+    [
+        ("moodle", "Student Delta_7104_assignsubmission_file/feedback.html"),
+        ("brightspace", "61004-3301 - Student Delta - Mar 4, 2031 1200 PM/feedback.html"),
+    ],
+)
+def test_feedback_goes_back_under_the_downloads_own_names(grade, lms, entry):
+    with zipfile.ZipFile(grade(download(lms)).out / "feedback.zip") as archive:
+        assert len(archive.namelist()) == 6
+        assert b"errors @ errors" in archive.read(entry)
+
+
+def test_canvas_gets_feedback_of_the_type_that_was_uploaded(grade):
+    script = b"def cost(X, y, theta):\n    return 0"
+    files = {
+        "a_1_11_linked.ipynb": SEVEN,
+        "b_2_12_hw.py": script,
+        "c_3_13_hw.zip": zipped({"n": RIGHT}),
+    }
+    with zipfile.ZipFile(grade(files).out / "feedback.zip") as archive:
+        names = ["a_1_11_feedback.ipynb", "b_2_12_feedback.py", "c_3_13_feedback.zip"]
+        assert archive.namelist() == names
+        returned = nbformat.reads(archive.read(names[0]).decode(), 4)
+        assert all(line.startswith("#") for line in archive.read(names[1]).decode().splitlines())
+    nbformat.validate(returned)
+    assert "Your mark is 7 of 10." in returned.cells[0].source
+    assert any("errors @ errors" in cell.source for cell in returned.cells)

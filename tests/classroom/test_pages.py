@@ -1,0 +1,83 @@
+"""The results, the feedback and the report."""
+
+from autograder.classroom.pages import FileNames
+from tests.classroom.classes import NO_HALF, RIGHT, SEVEN, UNTOUCHED
+from tests.notebooks import cells, notebook
+
+CLASS = {"a.ipynb": SEVEN, "b.ipynb": RIGHT, "c.ipynb": SEVEN, "d.ipynb": UNTOUCHED, "e.ipynb": b""}
+MARKUP = "<img src=x onerror=document.title=1>"
+
+
+def test_the_results_have_the_documented_form(grade):
+    results = grade(CLASS).results
+    assert list(results) == ["format", "seed", "confinement", "submissions"]
+    first, last = results["submissions"][0], results["submissions"][-1]
+    head = {"student": "a", "file": "a.ipynb", "chapter": 2, "status": "graded", "reason": None}
+    assert first.items() >= (head | {"score": 7, "points": 10}).items()
+    assert first["exercises"][1]["mistakes"] == ["missing-half"]
+    assert (last["status"], last["score"], last["reason"]) == (
+        "needs_review",
+        None,
+        "e.ipynb is empty.",
+    )
+
+
+def test_the_terminal_ends_with_five_lines_about_the_class(grade):
+    run = grade(CLASS)
+    lines = run.said.splitlines()[-5:]
+    assert lines[:3] == [
+        "Graded 4 of 5 submissions (chapter 2).",
+        "Needs review: e.",
+        "Median 70%, mean 60%. Hardest exercise: cost, passed by 25%.",
+    ]
+    assert lines[3].startswith("Commonest mistake: missing-half in cost (2 students); teach")
+    assert lines[4] == f"Open {run.out / 'report.html'}"
+
+
+def test_the_report_leads_from_the_class_to_a_students_code(grade, page):
+    page.goto((grade(CLASS).out / "report.html").as_uri())
+    assert "e.ipynb is empty." in page.locator("section").first.inner_text()
+    assert page.locator(".bands span").all_inner_texts() == ["1", *[""] * 6, "2", "", "", "1"]
+    assert page.locator(".rates .number").all_inner_texts() == ["75%", "25%", "75%", "75%"]
+    assert page.locator("#mistakes bdi").all_inner_texts() == ["a", "c"]
+    page.get_by_role("button", name="Score").click()
+    assert page.locator("#students tbody bdi").all_inner_texts() == ["e", "d", "a", "c", "b"]
+    page.get_by_role("searchbox").fill("missing-half")
+    page.locator("#students tbody bdi").first.click()
+    assert page.locator("#cost pre").inner_text().strip() == NO_HALF
+
+
+def test_the_report_of_a_large_class_holds_a_page_of_rows_at_a_time(grade, page):
+    page.goto((grade({f"{n}.ipynb": b"" for n in range(450)}).out / "report.html").as_uri())
+    assert page.locator("tr").count() == 401
+    page.get_by_role("button", name="Show more").click()
+    assert page.get_by_role("status").inner_text() == "Showing 400 of 450"
+
+
+def test_feedback_marks_the_blamed_line_and_holds_only_the_students_own_work(grade, page):
+    broken = "def cost(X, y, theta):\n    m = len(y)\n    return undefined / m"
+    run = grade({"alpha.ipynb": notebook(cells(2, cost=broken)), "bravo.ipynb": SEVEN})
+    page.goto((run.out / "feedback" / "alpha.html").as_uri())
+    assert page.locator("mark").inner_text() == "    return undefined / m"
+    assert "bravo" not in page.content() and "errors @ errors" not in page.content()
+
+
+def test_names_code_and_messages_stay_text(grade, manual, page):
+    name = f"=1+1{MARKUP}\x1b[2J"
+    code = f"def cost(X, y, theta):\n    raise ValueError('</script>{MARKUP}')"
+    manual(f"'{name},,,{MARKUP}")
+    files = {f"{name}.ipynb": notebook(cells(2, cost=code)), f"@{MARKUP}.ipynb": b""}
+    run = grade(files | {"odd.ipynb": notebook(cells(2, cost=NO_HALF + " # \ud800"))})
+    for file in ("report.html", run.students[name]["feedback"]):
+        page.goto((run.out / file).as_uri())
+        assert page.locator("img").count() == 0
+        assert MARKUP in page.inner_text("body")
+    assert not any(cell.startswith(("=", "@")) for row in run.table("grades.csv") for cell in row)
+    assert "\x1b" not in grade({f"{name}.ipynb": b""}).said
+
+
+def test_every_student_gets_a_page_name_of_their_own():
+    students = ["a b", "a_b", "A_B", "a_b~2", "..", "", "nul", "é" * 300]
+    names = list(map(FileNames().of, students))
+    assert len({name.casefold() for name in names}) == len(students)
+    assert all(name.count("/") == 1 and len(name.encode()) < 255 for name in names)
