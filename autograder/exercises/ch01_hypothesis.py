@@ -8,6 +8,7 @@ from autograder.exercises import Exercise
 from autograder.exercises.problems import (
     Drawn,
     dollars,
+    fine,
     houses,
     numbers,
     regression_problems,
@@ -20,18 +21,23 @@ from solutions.arrays import Matrix, Vector
 
 
 def single_houses(rng: Generator) -> Drawn:
-    for family in (HOUSES, GENERAL, GENERAL, INTEGERS):
-        whole = family == INTEGERS
-        house = houses(rng, 2)[0] if family == HOUSES else abs(numbers(rng, 3, whole))
-        theta = dollars(rng) if family == HOUSES else numbers(rng, 4, whole)
+    thetas = [dollars(rng), numbers(rng, 4), fine(numbers(rng, 4)), numbers(rng, 4, whole=True)]
+    for family, theta in zip((HOUSES, GENERAL, "small θ", INTEGERS), thetas, strict=True):
+        house = houses(rng, 2)[0] if family == HOUSES else abs(numbers(rng, 3, family == INTEGERS))
         area, floors, age = house.tolist()
         yield family, {"area": area, "floors": floors, "age": age, "theta": theta}
 
 
 def pairs_of_houses(rng: Generator) -> Drawn:
-    for family, n in [(GENERAL, 3), (GENERAL, 2), (ONE_FEATURE, 1), (WIDE, 5), (INTEGERS, 3)]:
+    sizes = [(GENERAL, 3), (GENERAL, 2), (ONE_FEATURE, 1), (WIDE, 5), (INTEGERS, 3)]
+    for k, (family, n) in enumerate(sizes):
         first, second = numbers(rng, 2 * n, family == INTEGERS).reshape(2, n)
-        yield family, {"first": first, "second": second, "theta": numbers(rng, n + 1)}
+        theta = numbers(rng, n + 1)
+        while abs((second - first) @ theta[1:]) < 0.05:
+            theta = numbers(rng, n + 1)
+        # The second house is the dearer and the cheaper by turns.
+        theta *= np.copysign(1, (second - first) @ theta[1:]) * (-1) ** k
+        yield family, {"first": first, "second": second, "theta": fine(theta) if n > 3 else theta}
     first, second = houses(rng, 2)
     yield HOUSES, {"first": first, "second": second, "theta": dollars(rng)}
 
@@ -93,7 +99,10 @@ def wrong_index(first: Vector, second: Vector, theta: Vector) -> float:
 @price_gap.mistake
 def absolute_value(first: Vector, second: Vector, theta: Vector) -> float:
     """Signs are lost. The gap is negative when the second house is the cheaper one."""
-    return abs(second - first) @ theta[1:]
+    return abs((second - first) @ theta[1:])
+
+
+price_gap.variants(absolute_value, lambda first, second, theta: abs(second - first) @ theta[1:])
 
 
 @price_gap.mistake
@@ -124,6 +133,12 @@ def last_row_only(features: Matrix) -> Matrix:
 def zeros_not_ones(features: Matrix) -> Matrix:
     """The new column holds zeros, so θ₀ would be multiplied by 0. What is x₀?"""
     return np.c_[np.zeros(len(features)), features]
+
+
+@add_intercept.mistake(section="numpy-building")
+def adds_instead_of_joining(features: Matrix) -> Matrix:
+    """1 is added to every feature. A + joins two lists, but with an array it does arithmetic."""
+    return features + 1
 
 
 @add_intercept.mistake

@@ -205,3 +205,10 @@ def mean_after_root(X: Matrix, y: Vector, theta: Vector) -> float:
 def mean_absolute_error(X: Matrix, y: Vector, theta: Vector) -> float:
     """That is the mean size of the errors: a root has undone each square before the averaging."""
     return np.mean(np.abs(X @ theta - y))
+
+
+@rmse.mistake
+def centres_residuals(X: Matrix, y: Vector, theta: Vector) -> float:
+    """That is the spread of the residuals about their own mean. A model that is always too high by
+    the same amount would score 0."""
+    return float(np.std(X @ theta - y))

@@ -14,7 +14,7 @@ from autograder.exercises.problems import (
     regression_problems,
     with_ones,
 )
-from autograder.kit.diagnosis.results import HOUSES, ONE_ROW
+from autograder.kit.diagnosis.results import HOUSES, WIDE
 from autograder.kit.judge import GENERAL, INTEGERS
 from solutions.arrays import Matrix, Vector
 
@@ -27,8 +27,8 @@ def one_parameter(rng: Generator) -> Drawn:
 
 
 def lines(rng: Generator) -> Drawn:
-    sizes = [(GENERAL, 3), (GENERAL, 5), (ONE_ROW, 1), ("square", 2), (ZERO_THETA, 4)]
-    for family, m in [*sizes, (HOUSES, 6), (INTEGERS, 5)]:
+    sizes = [(GENERAL, 3), (GENERAL, 5), ("square", 2), (ZERO_THETA, 4)]
+    for family, m in [*sizes, (WIDE, 1), (HOUSES, 6), (INTEGERS, 5)]:
         problem = regression(rng, m, 1, family)
         theta0, theta1 = problem["theta"].tolist()
         yield family, problem | {"x": problem["X"][:, 1], "theta0": theta0, "theta1": theta1}

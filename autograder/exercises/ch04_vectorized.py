@@ -16,7 +16,7 @@ def candidates(rng: Generator) -> Drawn:
     for k, (family, problem) in zip([4, 2, 2, 3, 1, 4, 3, 2, 3, 12], also_large(rng), strict=True):
         theta = problem["theta"]
         others = theta + table(rng, k, len(theta), whole=theta.dtype.kind == "i")[1:]
-        yield family, problem | {"thetas": np.vstack([theta, others]).round(1)}
+        yield family, problem | {"thetas": np.vstack([theta, others]).round(6)}
 
 
 gradient = Exercise(solutions.gradient, 4, also_large, section="matrix-form", vectorized=True)

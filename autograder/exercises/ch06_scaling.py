@@ -41,6 +41,12 @@ def inverted_ratio(X: Matrix) -> float:
     return 1 / solutions.condition_number(X)
 
 
+@condition_number.mistake
+def difference_not_ratio(X: Matrix) -> float:
+    """You subtract the curvatures. The condition number says how many times steeper one is."""
+    return np.ptp(np.linalg.eigvalsh(X.T @ X / len(X)))
+
+
 @mean_normalize.mistake
 def wrong_spread(features: Matrix) -> Scaled:
     """Your divisor is not the range, which is the distance from a column's lowest value to its

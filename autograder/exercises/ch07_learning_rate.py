@@ -31,7 +31,7 @@ def _sweep(rng: Generator, m: int, n: int, iterations: int, *rival: int) -> Prob
         problem = regression(rng, m, n)
         X, y = problem["X"], problem["y"]
         rates = solutions.largest_stable_alpha(X) * np.array([0.1, 0.3, 0.5, 0.85, 1.6])
-        alphas = rng.permutation(rates.round(3))
+        alphas = rng.permutation(rates.round(3 if rival else 5))
         costs = _final_costs(X, y, alphas, iterations)
         first, second = np.argsort(costs)[:2]
         clear = costs[first] < 0.99 * costs[second] and min(alphas) < alphas[first] < max(alphas)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises import Exercise
 from autograder.exercises.mistakes import Function
-from autograder.exercises.problems import Drawn, houses, numbers, tables
+from autograder.exercises.problems import Drawn, fine, houses, numbers, tables
 from autograder.kit.diagnosis.results import HOUSES, ONE_COLUMN, ONE_FEATURE, ONE_ROW
 from autograder.kit.judge import GENERAL, INTEGERS
 from solutions.arrays import Matrix, Vector
@@ -20,7 +20,8 @@ SIZES = [(GENERAL, 4, 3), (GENERAL, 3, 2), (ONE_COLUMN, 3, 1), (ONE_ROW, 1, 3), 
 def powers(rng: Generator) -> Drawn:
     for family, m, degree in SIZES:
         # Signs alternate, so that there is a negative number whenever there are two.
-        yield family, {"x": abs(numbers(rng, m)) * (-1) ** np.arange(m), "degree": degree}
+        x = abs(numbers(rng, m)) * (-1) ** np.arange(m)
+        yield family, {"x": fine(x) if degree == 1 else x, "degree": degree}
     yield HOUSES, {"x": houses(rng, 3)[:, 0], "degree": 5}
     # From 1,449 up, a sixth power is beyond 64-bit integers.
     yield INTEGERS, {"x": 10 * rng.integers(150, 400, 3), "degree": 6}
@@ -244,3 +245,10 @@ def wrong_pair_order(features: Matrix) -> Matrix:
 def drops_features(features: Matrix) -> Matrix:
     """You return only the products. The model needs the original columns too."""
     return solutions.add_interactions(features)[:, features.shape[1] :]
+
+
+@add_interactions.mistake
+def sum_not_product(features: Matrix) -> Matrix:
+    """Your new columns are sums. A linear model can add two features by itself already."""
+    sums = [a + b for a, b in itertools.combinations(features.T, 2)]
+    return np.column_stack([features, *sums])

@@ -37,6 +37,11 @@ def table(rng: Generator, m: int, n: int, whole: bool = False) -> Matrix:
     return np.column_stack([numbers(rng, m, whole) for _ in range(n)])
 
 
+def fine(values: Vector) -> Vector:
+    """Smaller values with more decimals. Without one such case, a rounded result would pass."""
+    return (values * 0.00123).round(6)
+
+
 def houses(rng: Generator, m: int) -> Matrix:
     """Return the floor area, floors and age of m houses, as floats."""
     areas, ages = rng.permutation(np.arange(800, 3000, 10)), rng.permutation(np.arange(2, 90))
@@ -68,7 +73,8 @@ def regression(rng: Generator, m: int, n: int, family: str = GENERAL) -> Problem
         # Whole slopes or a whole cost would hide that decimals are being dropped.
         hidden = whole and not (np.all(X.T @ errors % m) and errors @ errors % 2)
         if np.abs([*errors, *X.T @ errors, *X @ theta + y]).min() > 0.05 and not hidden:
-            return {"X": X, "y": y.round(1), "theta": theta, "alpha": alpha}
+            y, theta = (fine(y), fine(theta)) if family == WIDE else (y.round(1), theta)
+            return {"X": X, "y": y, "theta": theta, "alpha": alpha}
 
 
 def regression_problems(rng: Generator) -> Drawn:
@@ -98,7 +104,8 @@ def designs(rng: Generator) -> Drawn:
 
 def tables(rng: Generator) -> Drawn:
     for family, m, n in [*SHAPES, (GENERAL, 3, 4)]:
-        yield family, {"features": table(rng, m, n)}
+        features = table(rng, m, n)
+        yield family, {"features": fine(features) if family == WIDE else features}
     yield HOUSES, {"features": houses(rng, 4)}
     yield INTEGERS, {"features": table(rng, 4, 3, whole=True)}
 
@@ -127,7 +134,11 @@ def scaled_models(rng: Generator) -> Drawn:
         # An integer θ divided by 11 or 13 always has decimals to lose.
         s = rng.permutation([11, 13]) if whole else (1.1 + np.abs(numbers(rng, n))).round(1)
         model = {"theta": numbers(rng, n + 1, whole), "mu": numbers(rng, n, whole), "s": s}
+        model |= {"theta": fine(model["theta"])} if family == WIDE else {}
         yield family, model | {"features": table(rng, m, n, whole)}
+    # Rows as they come from a file, with statistics that are no whole numbers.
+    model = {"theta": numbers(rng, 3), "mu": numbers(rng, 2, True) + 0.5, "s": np.array([1.5, 2.5])}
+    yield INTEGERS, model | {"features": table(rng, 3, 2, whole=True)}
     theta = 1e3 * rng.integers([150, 40, -20, -35], [200, 70, -10, -20])
     model = {"theta": theta, "mu": houses(rng, 2).mean(axis=0), "s": np.array([500, 0.5, 30])}
     yield HOUSES, model | {"features": houses(rng, 4)}

@@ -15,8 +15,15 @@ SETS = sorted(file.stem for file in FOLDER.glob("*.json") if file.stem != "kinds
 # Labels that a writer coined for want of one in kinds.json, with the course's name for the same.
 SYNONYMS = {
     "aliased-columns": "aliased-array",
+    "draws-with-replacement": "overlapping-rows",
+    "log-not-undone": "log-prices",
+    "multiplies-not-divides": "multiplies-by-spread",
+    "nudges-all-parameters": "nudges-every-parameter",
+    "powers-before-centring": "expands-before-centring",
+    "returns-index": "position-not-degree",
     "reversed-columns": "wrong-power-rule",
     "scores-on-training": "scores-on-training-rows",
+    "singular-values-not-eigenvalues": "singular-values",
     "truncates-count": "wrong-size",
     "uses-loop": "not-vectorized",
 }

@@ -1,5 +1,6 @@
 """Why a formula is wrong: the layers of explanation, from the most certain to the least."""
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from autograder.kit.diagnosis.results import ONE_FEATURE, Results, telling
 from autograder.kit.diagnosis.search import Search
 from autograder.kit.diagnosis.words import Pair
 from autograder.kit.probe import Failure
+from autograder.kit.values import Plain
 from autograder.kit.verdict import Finding
 
 # The mistakes that make a step too long or too short, and by what factor on m rows.
@@ -45,9 +47,12 @@ def _layers(answer: Answer, pairs: Sequence[Pair]) -> Iterator[list[Finding]]:
     yield search.repair()
     yield known.by_part(answer, results, complete=False)
     yield _too_few_parts(answer, results)
-    yield _one_feature_only(answer, pairs)
+    one_feature = _one_feature_only(answer, pairs)
+    yield [finding for finding in one_feature if finding.kind]
     yield plumbing.ignored_argument(answer)
     yield search.loose_repair()
+    yield plumbing.shadowed_argument(answer)
+    yield one_feature
 
 
 def _with_another_rate(search: Search) -> list[Finding]:
@@ -86,5 +91,24 @@ def _one_feature_only(answer: Answer, pairs: Sequence[Pair]) -> list[Finding]:
             has_one = np.shape(case.args[0])[-1:] == width
             if judge.passes(answer.spec, case, outcome) != has_one:
                 return []
+    # Other mistakes vanish with one feature too, such as a statistic of the whole table.
+    general, wanted = pairs[0][1].value, pairs[0][0].expected
+    fits = pairs[0][1].failure is None and _shapes(general) == _shapes(wanted)
+    if fits and not any(_picks_by_number(node) for _, node in answer.nodes()):
+        return [Finding(None, "Your function is right with one feature, and wrong with more.")]
     text = "Your function is right with one feature, and wrong with more. Where does it assume one?"
     return [Finding("one-feature-only", text, "several-features")]
+
+
+def _shapes(value: Plain) -> list[object]:
+    return [
+        getattr(part, "shape", None) for part in (value if isinstance(value, tuple) else [value])
+    ]
+
+
+def _picks_by_number(node: ast.AST) -> bool:
+    """Whether this is an index such as theta[1] or X[:, 1]."""
+    match node:
+        case ast.Subscript(ast.Name(), ast.Constant(1) | ast.Tuple([_, ast.Constant(int())])):
+            return True
+    return False

@@ -126,6 +126,11 @@ def cause(answer: Answer, failure: Failure, steps: int) -> Finding | None:
         return located(Finding("forbidden-helper", text), failure)
     if failure.kind in ("NameError", "UnboundLocalError"):
         return located(_unknown_name(answer, failure), failure)
+    removal = re.search(r"ndarray' object has no attribute '(pop|remove|reverse)'", failure.text)
+    given = answer.main.parameters if answer.main else []
+    if removal and any(f"{name}.{removal[1]}(" in failure.quote for name in given):
+        text = f"An array has no {removal[1]}, and on a list it would change the caller's data."
+        return located(Finding("mutates-argument", text, "numpy-copies"), failure)
     if re.search(r"bitwise_xor|for \^", failure.text):
         return located(finding_of(power_for_caret), failure)
     return None

@@ -141,7 +141,8 @@ def notebook_variable(answer: Answer, sure: bool) -> list[Finding]:
         usual = node.id in ("m", "n", *answer.spec.cases[0].arguments)
         usual |= isinstance(node.ctx, ast.Store)
         suspect = _is_table(value) or (isinstance(value, numbers.Number) and usual)
-        replaces = _is_data(value) and any(unread(each) for each in answer.written)
+        constant = node.id.isupper() and isinstance(value, numbers.Number)
+        replaces = _is_data(value) and not constant and any(unread(each) for each in answer.written)
         if replaces or (suspect and not sure):
             text = (
                 f"{node.id} is a variable of the notebook, not of your function. It has nothing to "
@@ -173,6 +174,17 @@ def _is_data(value: object) -> bool:
     return _is_table(value) or isinstance(value, numbers.Number)
 
 
+def shadowed_argument(answer: Answer) -> list[Finding]:
+    for code, node in answer.nodes():
+        match node:
+            case ast.For(ast.Name(name), over) if name in code.parameters:
+                if name not in names_in(over) and code is answer.main:
+                    text = f"A loop counts with {name}, which wipes out the {name} that was given."
+                    finding = Finding("shadowed-variable", text, "python-loops")
+                    return [answer.pointing(finding, code, node.lineno)]
+    return []
+
+
 def ignored_argument(answer: Answer) -> list[Finding]:
     code = answer.main
     if code is None:
@@ -190,6 +202,7 @@ def _why_ignored(answer: Answer, unused: set[str]) -> str | None:
     """The kind of mistake that leaves just these arguments unused, if there is a telling one."""
     if unused == {"alpha"}:
         constants = [node.value for _, node in answer.nodes() if isinstance(node, ast.Constant)]
+        constants += answer.reached.values()
         has_own_rate = any(isinstance(value, float) and 0 < value < 0.5 for value in constants)
         return None if has_own_rate else "missing-alpha"
     if not unused <= {"mu", "s", "sigma"}:

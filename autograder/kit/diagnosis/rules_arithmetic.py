@@ -111,6 +111,15 @@ def under_the_root(node: ast.AST, code: Written) -> Edits:
             yield from _taken_inside(root, f"/ {text(divisor)}")
 
 
+@rule("missing-parentheses", OPERATORS, Proof.SHARP)
+def whole_exponent(node: ast.AST, code: Written) -> Edits:
+    """Python takes a power before it divides or adds, so only the first number after ** is the
+    exponent."""
+    match node:
+        case ast.BinOp(ast.BinOp(base, ast.Pow(), power), op, ast.Constant() as rest):
+            yield f"{text(base)} ** {text(ast.BinOp(power, op, rest))}"
+
+
 @rule("missing-parentheses", OPERATORS)
 def bracketed(node: ast.AST, code: Written) -> Edits:
     """The operations do not happen in the order of the formula. Python takes powers first, then

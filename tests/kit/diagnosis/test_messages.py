@@ -32,11 +32,12 @@ def told(name, body, above="", **variables):
     ("body", "kind", "line", "said"),
     [
         (f"raise NotImplementedError()\nreturn {J}", "leftover-placeholder", 2, "still there"),
-        ("return np.mean(residuals(X, y, theta) ** 2) / 2", "undefined-exercise", 2, "Paste your"),
+        ("return np.mean(residuals(X, y, theta) ** 2) / 2", "undefined-exercise", 2, "paste your"),
         ("error = X @ theta - y\nreturn eror @ error", "undefined-name", 3, "mean error?"),
         ("return sqrt(y @ y)", "undefined-name", 2, "No function is called sqrt"),
         ("return math.fsum(y)", "missing-import", 2, "math has not been imported"),
         ("for e in X @ theta - y:\n    J += e * e\nreturn J", "unset-variable", 3, "J is used"),
+        ("return y.pop() + X @ theta", "mutates-argument", 2, "An array has no pop"),
         ("return cost(X, y, theta)", "never-ends", None, "calls itself"),
         ("i = 0\nwhile i < 2:\n    for t in y:\n        pass", "never-ends", 3, "while i < 2"),
         (f"print('m is', len(y))\nJ = {J}", "returns-none", None, "gets None"),
