@@ -36,10 +36,9 @@ class Notebook(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         for exercise in exercises.of_chapter(self.chapter):
             yield ExerciseItem.from_parent(self, name=exercise.name)
-        module = exercises.modules()[self.chapter]
-        if any(name.lower().startswith("test") for name in vars(module)):
+        if has_tests(self.chapter):
             tests = AuthorTests.from_parent(self, path=self.path, nodeid=f"{self.nodeid}::tests")
-            tests.obj = module
+            tests.obj = exercises.modules()[self.chapter]
             yield tests
 
     def setup(self) -> None:
@@ -64,6 +63,11 @@ class ExerciseItem(pytest.Item):
 
 class AuthorTests(pytest.Module):
     """The ordinary pytest tests in a chapter's module of exercises."""
+
+
+def has_tests(chapter: int) -> bool:
+    module = exercises.modules().get(chapter)
+    return any(name.startswith(("test_", "Test")) for name in dir(module))
 
 
 class Marks:

@@ -8,20 +8,12 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import choose_course
+from autograder.cli.common import choose_course, out_option
 from autograder.errors import CourseError
-
-_out = click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="_build",
-    show_default=True,
-    help="The folder that holds the build.",
-)
 
 
 @click.command()
-@_out
+@out_option
 @click.option("--through", type=click.IntRange(1), metavar="N", help="Only chapters 1 to N.")
 @click.option("--solutions", is_flag=True, help="Add a folded solution to each exercise's page.")
 @click.option("--pdf", is_flag=True, help="Also print book.pdf, with an installed Chromium.")
@@ -49,7 +41,7 @@ def build(out: Path, through: int | None, solutions: bool, pdf: bool) -> None:
 
 
 @click.command()
-@_out
+@out_option
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

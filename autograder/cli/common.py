@@ -6,6 +6,14 @@ import click
 
 from autograder import course
 
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="_build",
+    show_default=True,
+    help="The folder that holds the build.",
+)
+
 
 def choose_course(submissions: Path | None = None) -> None:
     """Use the course in the current folder, if any, and say which. Call before other imports."""

@@ -61,7 +61,7 @@ def verdict(name: str, namespace: Namespace, answer: object = None) -> Verdict:
         return conclude(spec, 0, unwritten(f"{name} {held}. Run the cell that defines it."))
     if source.is_untouched(source.definition(function), spec.stub):
         state = "Not written yet" if "NotImplementedError" in spec.stub else "Not changed yet"
-        return conclude(spec, 0, unwritten(f"{state}. Edit its cell, then run that cell again."))
+        return conclude(spec, 0, unwritten(f"{state}. Edit the code, run it, and check again."))
     outcomes = observe(function, namespace, [case.args for case in spec.cases], spec.rules)
     share = mark(spec, spec.cases, outcomes).share
     if share == 1:

@@ -171,7 +171,8 @@ def _failure(error: BaseException, function: Callable[..., Any], namespace: Name
     code = getattr(inspect.unwrap(function), "__code__", None)
     line, quote, inside = None, "", None
     for frame, number in traceback.walk_tb(error.__traceback__):
-        if code is None or frame.f_globals is not namespace:
+        # Code that the diagnosis has edited can lack a line number.
+        if code is None or number is None or frame.f_globals is not namespace:
             continue
         here = frame.f_code
         if here is code or here.co_qualname.startswith(f"{code.co_qualname}.<locals>"):

@@ -9,6 +9,7 @@ from jupyter_book.sphinx import build_sphinx
 
 from autograder import course, exercises
 from autograder.errors import CourseError
+from autograder.plugin import has_tests
 from autograder.publish import (
     execution,
     folder,
@@ -21,6 +22,7 @@ from autograder.publish import (
 from autograder.publish.edition import Edition
 from autograder.publish.editor.site import add_editors
 from autograder.publish.folder import Files, read_files, under
+from autograder.workers.pool import Job, Pool, Settings
 
 
 def build(
@@ -43,6 +45,7 @@ def build(
         scratch = Path(temporary)
         say("Checking the references and running the chapters")
         exercises.verify([chapter.number for chapter in edition.chapters])
+        _run_authors_tests([chapter.number for chapter in edition.chapters])
         execution.run_all(edition.pages, outputs)
 
         say("Writing the site, the notebooks and the assignments")
@@ -62,6 +65,13 @@ def build(
             files["book.pdf"] = pdf.printed(single_page, edition.pages[0].path, chromium)
         for note in folder.install(out, files):
             say(note)
+
+
+def _run_authors_tests(chapters: list[int]) -> None:
+    """A worker tries a chapter's tests on the reference first, and raises if one fails."""
+    if jobs := [Job(number, number, []) for number in chapters if has_tests(number)]:
+        with Pool(Settings(seed=None, sandbox="preferred"), jobs=1) as pool:
+            list(pool.grade(jobs))
 
 
 def _sphinx(builder: str, edition: Edition, scratch: Path, outputs: Path) -> Path:

@@ -8,7 +8,7 @@ from dataclasses import asdict
 import pytest
 
 from autograder import course, exercises
-from autograder.plugin import Marks, Notebook
+from autograder.plugin import Marks, Notebook, has_tests
 from autograder.sandbox.sandbox import Sandbox
 from autograder.workers.jobs import Job, Result, needs_review
 
@@ -33,9 +33,23 @@ class _Stream(Marks):
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         gc.freeze()
+        proved = set()
         for job in self._jobs:
+            if job.chapter not in proved and has_tests(job.chapter):
+                proved.add(job.chapter)
+                if problem := self._fault_of_tests(session, job.chapter):
+                    self._send({"error": problem})
+                    break
             self._send(self._grade(session, job))
         return True
+
+    def _fault_of_tests(self, session: pytest.Session, chapter: int) -> str | None:
+        """An author's test that the reference fails would cost the whole class its marks."""
+        declared = exercises.of_chapter(chapter)
+        result = self._grade(session, Job(0, chapter, [exercise.solution for exercise in declared]))
+        failed = [e for e in result["exercises"] if e["status"] != "passed"]
+        causes = [f"{e['name']}: {e['message']}" for e in failed] or [result["reason"]]
+        return causes[0] and f"{declared[0].file}: the reference fails a test there. {causes[0]}"
 
     def _grade(self, session: pytest.Session, job: Job) -> Result:
         points = sum(exercise.points for exercise in exercises.of_chapter(job.chapter))

@@ -1,7 +1,6 @@
 import html
 import io
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -13,14 +12,6 @@ from autograder import course, exercises
 from autograder.publish.folder import read_files
 
 CHAPTERS = [chapter.stem for chapter in course.chapters().values()]
-
-
-def copy_of_course(folder):
-    for part in ("autograder", "chapters", "solutions"):
-        shutil.copytree(course.root() / part, folder / part)
-    for part in ("_config.yml", "_toc.yml"):
-        shutil.copy(course.root() / part, folder)
-    return folder
 
 
 def python(*arguments, cwd, env=None):

@@ -12,7 +12,8 @@ from click.testing import CliRunner
 from autograder import exercises
 from autograder.cli import main
 from autograder.publish.folder import read_files, write_files
-from tests.publish.helpers import copy_of_course, python, references_in, unpacked
+from tests.commands import copy_course
+from tests.publish.helpers import python, references_in, unpacked
 
 TOC = """\
 format: jb-book
@@ -36,7 +37,7 @@ def edit(path, old, new):
 
 @pytest.fixture(scope="module")
 def copy(tmp_path_factory):
-    folder = copy_of_course(tmp_path_factory.mktemp("a course"))
+    folder = copy_course(tmp_path_factory.mktemp("a course"))
     (folder / "_toc.yml").write_text(TOC)
     edit(folder / "solutions/ch02_cost.py", "Return J(theta)", "Return the edited J(theta)")
     return folder

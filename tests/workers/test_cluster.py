@@ -3,16 +3,15 @@
 import contextlib
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
 
 import pytest
 
-from autograder import course
 from autograder.errors import CourseError
 from autograder.workers.pool import Job, Pool, Settings
+from tests.commands import copy_course
 from tests.grading import COST, WRONG_COST
 from tests.notebooks import cells
 
@@ -61,11 +60,7 @@ def test_cluster_that_loses_a_worker_gives_a_local_runs_results(cluster):
 
 def test_worker_with_another_version_of_the_course_is_refused(cluster, tmp_path):
     address, start_worker = cluster
-    copy = tmp_path / "copy"
-    for part in ("autograder", "solutions", "chapters"):
-        shutil.copytree(course.root() / part, copy / part)
-    for part in ("_toc.yml", "_config.yml"):
-        shutil.copy(course.root() / part, copy)
+    copy = copy_course(tmp_path / "copy")
     with (copy / "solutions" / "ch02_cost.py").open("a") as file:
         file.write("\nEDITED = True\n")
     start_worker(env=os.environ | {"PYTHONPATH": str(copy)})
