@@ -1,5 +1,6 @@
 """After grading: write everything, say what changed, and replace the previous results."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -41,7 +42,8 @@ def conclude(sitting: Sitting, folder: Folder, previous: State, layers: list[str
     overview = write_records(new, noted(), header, sitting.download.lms)
     state = replace(previous, marks=marks, chapters=sorted(overview.chapters) or previous.chapters)
     if gradebook:
-        state = replace(state, column=gradebook.column)
+        # Without its points, which may change while the column stays the same.
+        state = replace(state, column=re.sub(r" ?(\[.*\]|<.*>)", "", gradebook.column))
         order = {row.aliases: index for index, row in enumerate(gradebook.rows)}
         gradebook.write_upload(
             new / "upload.csv", sorted(shares, key=lambda s: order[s[0].aliases])
@@ -68,11 +70,13 @@ def _refuse_another_assignment(sitting: Sitting, folder: Folder, was: State, now
         held = f"chapter {was.chapters[0]}"
     elif was.column and was.column != now.column:
         held = f'the column "{was.column}"'
+    elif was.marks and was.marks.keys().isdisjoint(now.marks):
+        held = "other students"
     else:
         return
     raise CourseError(
-        f"{folder.path} holds the results and the {MANUAL} of {held}, which is another "
-        "assignment. Give this one its own folder with --out."
+        f"{folder.path} holds the results of {held}. "
+        "Give this assignment a folder of its own with --out."
     )
 
 

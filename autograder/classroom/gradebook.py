@@ -152,7 +152,7 @@ def _points(table: Table, layout: Layout, grade: int, title: re.Match[str]) -> f
     if layout.lms == CANVAS:
         stated = {line: row[grade] for line, row in table.rows.items() if _is_points_row(row)}
     elif (maximum := table.column("Maximum Grade")) is not None:
-        stated = {line: row[maximum] for line, row in table.rows.items()}
+        stated = {line: row[maximum] for line, row in table.rows.items() if _is_participant(row)}
     points = {table.number(line, text) for line, text in stated.items() if text}
     # Blackboard reads an upload in the unit that the column shows.
     unit = title.groupdict().get("unit") or "Score"
@@ -166,6 +166,10 @@ def _points(table: Table, layout: Layout, grade: int, title: re.Match[str]) -> f
 
 def _is_points_row(row: list[str]) -> bool:
     return "pointspossible" in map(heading, row)
+
+
+def _is_participant(row: list[str]) -> bool:
+    return any(re.fullmatch(r"Participant\s\d+", cell, re.IGNORECASE) for cell in row)
 
 
 def _repeated_columns(table: Table, layout: Layout) -> list[int]:

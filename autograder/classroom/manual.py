@@ -37,10 +37,12 @@ def read_manual(path: Path) -> list[Entry]:
         return []
     table = read_table(path, _is_header, f"Start it with the line {','.join(COLUMNS)}")
     known = [table.column(title) for title in COLUMNS]
+    # Columns for the instructor's own notes are fine, unless one may be a misspelt one of ours.
+    complete = None not in known[:-1]
     entries = []
     for line, row in table.rows.items():
         for index, cell in enumerate(row):
-            if cell and index not in known:
+            if cell and index not in known and not (complete and table.header[index]):
                 problem = f'{cell} is under "{table.header[index]}", which is not read.'
                 raise table.error(line, f"{problem} The columns are {', '.join(COLUMNS)}.")
         cells = ["" if index is None else row[index] for index in known]

@@ -1,6 +1,8 @@
 """The templates. HTML ones escape what they are given."""
 
+import os
 import re
+import sys
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -31,6 +33,7 @@ class FileNames:
         self._counts = dict.fromkeys(["con", "prn", "aux", "nul"], 1)
 
     def of(self, student: str) -> str:
-        stem = re.sub(r"[^\w.@-]+", "_", student).lstrip(".-")[:60] or "student"
+        writable = os.fsdecode(student.encode(sys.getfilesystemencoding(), "replace"))
+        stem = re.sub(r"[^\w.@-]+", "_", writable).lstrip(".-")[:60] or "student"
         count = self._counts[stem.casefold()] = self._counts.get(stem.casefold(), 0) + 1
         return f"feedback/{stem}{f'~{count}' if count > 1 else ''}.html"

@@ -74,10 +74,10 @@ class Roster:
             count = f"{len(rows)} rows" if rows else "no row"
             return Place(doubt=f"The gradebook has {count} for {sought}.")
         row = rows[0]
-        if submission.id and layout.lms == BLACKBOARD:
-            # A spreadsheet drops the zeros of a username such as 00123. The zip still has them.
-            return Place(replace(row, cells=(submission.id,)) if row.id.isdigit() else row)
-        if submission.id and layout.id and not _resembles(submission.name, row.name):
+        if submission.id.isdigit() and layout.id:
+            # A spreadsheet may turn 00123 into 123 or 123.0. The zip has the id as it was.
+            row = replace(row, cells=tuple(submission.id if c == row.id else c for c in row.cells))
+        if submission.name and layout.id and not _resembles(submission.name, row.name):
             differs = f"The file says {submission.name}, but {sought} is {row.name}."
             # For a group, Canvas gives the id of one member, and Moodle a number that is nobody's.
             if layout.lms == MOODLE:
@@ -108,7 +108,8 @@ def identifier(text: str) -> str:
 
 def words(name: str) -> tuple[str, ...]:
     """A name without its order and punctuation: the zip and the export differ in both."""
-    return tuple(sorted(re.findall(r"[^\s,._-]+", re.sub(r"['’]", "", name.casefold()))))
+    plain = re.sub(r"['’]", "", unicodedata.normalize("NFKC", name).casefold())
+    return tuple(sorted(re.findall(r"[^\s,._-]+", plain)))
 
 
 def _resembles(in_file: str, in_gradebook: str) -> bool:

@@ -37,7 +37,7 @@ class Table:
             raise self.error(line, f"{text} can be read in two ways. Write {plain} or use a point.")
         # With both signs, as in 1,000.00, the last one is the decimal mark.
         digits = re.sub(r"(?<=\d)[.,](?=\d{3}[.,])", "", text).replace(",", ".")
-        if not re.fullmatch(r"\+?(\d{1,9}\.?\d*|\.\d+)", digits):
+        if not re.fullmatch(r"\+?(\d{1,9}(\.\d*)?|\.\d+)([eE][+-]?\d\d?)?", digits):
             raise self.error(line, f"{text} is not a number of points. Write one such as 7.5.")
         return float(digits)
 

@@ -75,7 +75,8 @@ def run(options: "Options") -> None:
         lines = grade_class(options, track)
     for line in lines:
         # A file's name must not be able to send commands to the terminal.
-        click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
+        printable = "".join(sign if sign.isprintable() else "?" for sign in line)
+        click.echo(printable.encode(sys.stdout.encoding, "replace"))
 
 
 @contextlib.contextmanager

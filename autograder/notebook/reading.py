@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 MAX_CODE_CHARACTERS = 2_000_000
+MAX_JSON_ITEMS = 4_000_000
 
 _DEFINITION = re.compile(r"^def \w+ *\(", re.MULTILINE)
 # Jupyter's exports mark a cell with "# In[3]:", those of VS Code and jupytext with "# %%".
@@ -48,6 +49,9 @@ def _start(data: bytes) -> bytes:
 
 
 def _notebook_cells(data: bytes) -> list[str]:
+    # An item of a few bytes takes twenty times as many once it is parsed.
+    if len(data) > MAX_JSON_ITEMS and sum(map(data.count, (b"[", b"{", b'",'))) > MAX_JSON_ITEMS:
+        raise Unreadable(f"holds more than the limit of {MAX_JSON_ITEMS:,} lines and lists")
     try:
         notebook = json.loads(data)
     except UnicodeDecodeError as error:

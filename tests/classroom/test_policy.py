@@ -127,7 +127,7 @@ def test_manual_marks_never_pass_to_another_assignment(grade, manual):
     manual("a,5")
     grade({"a.ipynb": RIGHT})
     run = grade({"a.ipynb": CHAPTER_1})
-    assert "of chapter 2, which is another assignment" in run.refusal
+    assert "holds the results of chapter 2" in run.refusal
 
 
 def test_each_column_gets_its_own_default_folder(grade, tmp_path):
@@ -140,3 +140,13 @@ def test_marks_left_behind_in_another_default_folder_are_pointed_out(grade, tmp_
     grade(download("canvas"), out=None)
     write(tmp_path, {"grades/class/manual.csv": b"student,mark\n4107,5"})
     assert "--out grades/class" in grade(download("canvas"), *CANVAS, out=None).said
+
+
+def test_a_default_folder_is_not_taken_over_by_another_class(grade):
+    assert grade({"a.ipynb": RIGHT}, out=None).code == 0
+    assert "results of other students" in grade({"b.ipynb": RIGHT}, out=None).refusal
+
+
+def test_the_manual_table_may_have_a_column_of_own_notes(grade, tmp_path):
+    write(tmp_path, {"out/manual.csv": b"student,mark,waive_late,comment,seen\na,6.5E+00,,,Monday"})
+    assert grade({"a.ipynb": RIGHT}).scores == {"a": 6.5}

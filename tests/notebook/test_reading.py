@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.notebook.reading import MAX_CODE_CHARACTERS, Unreadable, read_cells
+from autograder.notebook.reading import MAX_CODE_CHARACTERS, MAX_JSON_ITEMS, Unreadable, read_cells
 
 ANSWER = "def cost(X, y, θ):\n    return 0.0"
 NOTEBOOK = json.dumps(
@@ -58,6 +58,7 @@ def test_an_answer_under_a_cell_magic_survives_the_export(export):
         (NOTEBOOK.encode()[:-30], "cut short"),
         (b'{"cells": [], "name": "\xe9"}', "neither UTF-8 nor UTF-16"),
         (b'{"a": ' + b"[" * 100_000, "damaged"),
+        (b'{"a": [' + b"[]," * MAX_JSON_ITEMS + b"0]}", "lines and lists"),
         (b'{"name": 1}', "not a notebook"),
         (b'{"worksheets": []}', "older than 4"),
         (b'{"cells": [{"cell_type": "code", "source": null}]}', "cell 1"),
