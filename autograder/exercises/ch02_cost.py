@@ -176,7 +176,7 @@ def whole_sum(X: Matrix, y: Vector, theta: Vector) -> float:
 
 @rmse.mistake
 def missing_root(X: Matrix, y: Vector, theta: Vector) -> float:
-    """That is the mean squared error, in squared units. The RMSE is in the units of y."""
+    """Your result is in squared units, and the RMSE is in the units of y."""
     return solutions.rmse(X, y, theta) ** 2
 
 

@@ -92,6 +92,7 @@ polynomial_features.variants(
     lambda x, degree: _raised(x, np.ones(degree)),
     lambda x, degree: _raised(x, 2 ** np.arange(degree)),
     lambda x, degree: _raised(x, np.cumprod(np.arange(1, degree + 1))),
+    lambda x, degree: _raised(x, np.arange(2, degree + 1)),
     lambda x, degree: _raised(x, np.arange(2, degree + 2)),
     lambda x, degree: _raised(x, np.arange(1, degree + 2)),
     lambda x, degree: np.arange(1.0, degree + 1) ** x[:, None],

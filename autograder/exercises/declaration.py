@@ -78,9 +78,18 @@ class Exercise(KnownMistakes):
         """The hidden cases that a private seed draws. None draws the public ones."""
         if seed not in self._drawn:
             entropy = [zlib.crc32(self.name.encode()), *([] if seed is None else [1, seed])]
-            drawn = self.cases(np.random.default_rng(entropy))
+            drawn = self._draw(np.random.default_rng(entropy))
             self._drawn[seed] = tuple(self._case(family, values) for family, values in drawn)
         return self._drawn[seed]
+
+    def _draw(self, rng: np.random.Generator) -> list[tuple[str, dict[str, Any]]]:
+        try:
+            return [(family, dict(values)) for family, values in self.cases(rng)]
+        except Exception as error:
+            raise CourseError(
+                f"{self.file}: the cases of {self.name} cannot be drawn ({error}). "
+                "Yield a family and a dict of values for each."
+            ) from error
 
     @cached_property
     def _parameters(self) -> list[inspect.Parameter]:

@@ -92,6 +92,11 @@ def _problem(exercise: Exercise, namespace: Namespace) -> str | None:
         if not mistake.hint:
             return f"has a mistake without a hint, {mistake.kind}. Give it a docstring."
         outcomes = observe(mistake.function, {}, [c.args for c in spec.cases], spec.rules)
+        failures = [outcome.failure for outcome in outcomes if outcome.failure]
+        if len(failures) == len(outcomes):
+            return (
+                f"has a mistake, {mistake.kind}, that always raises ({failures[0].text}). Mend it."
+            )
         if judge.mark(spec, spec.cases, outcomes).share == 1:
             return f"cannot tell the mistake {mistake.kind} from a right answer. Add a case."
     return None

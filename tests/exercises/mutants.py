@@ -58,7 +58,7 @@ def replacements(node, variables):
             yield ast.Name("int")
         case ast.Name(name, ast.Load()) if name in variables:
             yield from map(ast.Name, sorted(variables - {name}))
-        case ast.Return(value):
+        case ast.Return(ast.expr() as value):
             for digits in (2, 4):
                 yield ast.parse(f"return np.round({ast.unparse(value)}, {digits})").body[0]
         case ast.Assign() | ast.AugAssign() | ast.If() | ast.For():

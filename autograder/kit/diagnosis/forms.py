@@ -87,7 +87,7 @@ def scaling(spec: Spec, results: Results) -> list[list[float]] | None:
     """For each case and part, the factor between these results and the right ones, if any."""
     factors = []
     for result, case in zip(results, telling(spec.cases), strict=True):
-        got, wanted = _parts(result), _parts(case.expected)
+        got, wanted = parts(result), parts(case.expected)
         row = [factor for factor in map(ratio, got, wanted) if factor]
         if not len(row) == len(got) == len(wanted):
             return None
@@ -95,7 +95,7 @@ def scaling(spec: Spec, results: Results) -> list[list[float]] | None:
     return factors
 
 
-def _parts(result: Result) -> tuple[Result, ...]:
+def parts(result: Result) -> tuple[Result, ...]:
     return result if isinstance(result, tuple) else (result,)
 
 

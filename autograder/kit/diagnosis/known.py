@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+import numpy as np
+
 from autograder.kit import judge
 from autograder.kit.diagnosis import forms
 from autograder.kit.diagnosis.answer import Answer
@@ -80,7 +82,7 @@ def by_part(answer: Answer, results: Results, complete: bool) -> list[Finding]:
             if all_alike(got, (_part(result, k, size) for result in mistake.results))
         ]
         kinds = {mistake.kind for mistake in fitting}
-        if len(kinds) == 1:
+        if len(kinds) == 1 and not _is_blank(got):
             findings.setdefault(fitting[0].kind, finding_of(fitting[0]))
         elif complete and not kinds & findings.keys():
             return []
@@ -89,6 +91,12 @@ def by_part(answer: Answer, results: Results, complete: bool) -> list[Finding]:
 
 def _part(result: Result, k: int, size: int) -> Result:
     return result[k] if isinstance(result, tuple) and len(result) == size else None
+
+
+def _is_blank(parts: list[Result]) -> bool:
+    """All zeros or all ones, which too many mistakes come to for it to point to one."""
+    arrays = [part for part in parts if isinstance(part, np.ndarray)]
+    return any(all(np.allclose(array, value) for array in arrays) for value in (0, 1))
 
 
 def _possible(answer: Answer) -> list[Mistake]:
@@ -111,6 +119,8 @@ def _readings(spec: Spec, results: Results) -> Iterator[tuple[list[Finding], Res
 
 def _through_form(answer: Answer, results: Results) -> list[Finding]:
     """A fault of form on top of right results, or failing that on top of a known mistake."""
+    if _is_blank([part for result in results for part in forms.parts(result)]):
+        return []
     possible = list(forms.of(answer.spec, expected(answer.spec)))
     for findings, wanted in _candidates(answer):
         for form in possible:

@@ -9,6 +9,8 @@ from enum import Enum, auto
 from autograder.kit.diagnosis.answer import Written
 from autograder.kit.verdict import Finding
 
+OPERATORS = "python-operators"
+
 
 class Proof(Enum):
     """What it takes for an edit to show that its slip was made. The strongest comes first."""

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.kit import judge
-from autograder.kit.diagnosis import known, rules_arithmetic, rules_arrays, rules_loops
+from autograder.kit.diagnosis import (
+    known,
+    rules_arithmetic,
+    rules_arrays,
+    rules_brackets,
+    rules_loops,
+)
 from autograder.kit.diagnosis.answer import Answer, Written
 from autograder.kit.diagnosis.results import (
     ONE_FEATURE,
@@ -24,7 +30,9 @@ from autograder.kit.spec import Case
 from autograder.kit.verdict import Finding
 
 # Where two rules of equal proof both repair an answer, the earlier module's is named.
-_MODULES = [module.__name__ for module in (rules_loops, rules_arrays, rules_arithmetic)]
+_MODULES = [
+    module.__name__ for module in (rules_loops, rules_arrays, rules_brackets, rules_arithmetic)
+]
 _RULES = sorted(RULES, key=lambda r: (r.proof.value, _MODULES.index(r.propose.__module__)))
 
 # What can be left of a slip after its edit, and is no second mistake. These edits only show the
@@ -110,7 +118,9 @@ class Search:
             if known.is_familiar(self.spec, first, result):
                 left = known.directly(self.answer, self.run(trial.answer, cases))
                 others = [f for f in left or [] if f.kind != trial.rule.finding.kind]
-                pair = [self._finding(trial), *others] if left else []
+                # Many an edit wipes out the step altogether, and so makes this mistake itself.
+                wiped = any(finding.kind == "update-discarded" for finding in others)
+                pair = [self._finding(trial), *others] if left and not wiped else []
         return pair
 
     def loose_repair(self) -> list[Finding]:
@@ -168,6 +178,12 @@ def apply(code: Written, node: ast.AST, edit: Edit) -> Written | None:
                 statement = ast.parse(edit).body[0]
                 bare = isinstance(node, ast.expr) and isinstance(statement, ast.Expr)
                 edit = statement.value if bare else statement  # type: ignore[attr-defined]
-            return code.with_node(node, edit.block if isinstance(edit, Moved) else edit)
+            if isinstance(edit, Moved):
+                return code.with_node(node, edit.block)
+            # Parsed text is on line 1, outside the function, which leaves a traceback no line.
+            for new in ast.walk(edit):
+                if new not in code.parents:
+                    ast.copy_location(new, node)
+            return code.with_node(node, edit)
     except (SyntaxError, ValueError, TypeError):
         return None

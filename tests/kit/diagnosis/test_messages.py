@@ -5,6 +5,7 @@ import textwrap
 import numpy as np
 import pytest
 
+from autograder import exercises
 from autograder.kit import fit
 from autograder.kit.checking import load, verdict
 from autograder.kit.diagnosis import diagnose, diagnose_syntax, search
@@ -163,3 +164,44 @@ def test_syntax_error_is_put_in_plain_words_with_its_line(code, said):
     (finding,) = diagnose_syntax(raised.value, def_line=2).findings
     assert (finding.kind, finding.line) == ("syntax-error", 2)
     assert said in finding.text
+
+
+ODD_RESULTS = [
+    "'text'",
+    "{}",
+    "()",
+    "[]",
+    "(None, None)",
+    "([1], [1, 2], 'a')",
+    "((1, 2), (3,))",
+    "np.zeros((0, 2))",
+    "np.full((2, 1, 1), np.nan)",
+    "np.array([True, False])",
+    "10**400",
+    "1j",
+    "iter(a)",
+    "a",
+    "np.mean",
+    "1 / 0",
+]
+
+
+@pytest.mark.parametrize("name", exercises.catalog())
+def test_odd_result_is_described_whatever_the_exercise(name):
+    for result in ODD_RESULTS:
+        namespace = notebook_with(f"def {name}(*a):\n    print(a[0])\n    return {result}")
+        assert verdict(name, namespace).message, result
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"cost = lambda X, y, theta: 2 * {J}",
+        f"import functools\n@functools.singledispatch\ndef cost(X, y, theta):\n    return 2 * {J}",
+        f"def make(k):\n    return lambda X, y, theta: k * {J}\ncost = make(2)",
+        f"class C:\n    def __call__(self, X, y, theta):\n        return 2 * {J}\ncost = C()",
+        f"import functools\ncost = functools.partial(lambda k, X, y, theta: k * {J}, 2)",
+    ],
+)
+def test_mistake_is_named_however_the_function_was_made(code):
+    assert verdict("cost", notebook_with(code)).mistakes == ("missing-half",)
