@@ -26,7 +26,7 @@ def gradient_descent(
 def has_converged(costs: Vector, tolerance: float = 1e-3) -> bool:
     """Return whether the cost's last decrease is at least 0 and below tolerance.
 
-    costs holds the costs so far, oldest first. With fewer than two, return False.
+    costs is an array, oldest first. With fewer than two costs, return False.
     """
     if len(costs) < 2:
         return False

@@ -6,7 +6,7 @@ from solutions.arrays import Matrix, Vector
 
 
 def read_curve(costs: Vector) -> str:
-    """Return what three or more costs say of the learning rate.
+    """Return what an array of three or more costs says of the learning rate.
 
     The first of these that fits counts.
     "too large": the last cost is not finite, or is above 1.01 times the lowest.
@@ -33,7 +33,7 @@ def has_settled(costs: Vector, tolerance: float = 1e-6) -> bool:
     """Return whether the last decrease is from 0 to tolerance times the cost before
     it, inclusive.
 
-    costs holds the costs so far, oldest first. With fewer than two, return False.
+    costs is an array, oldest first. With fewer than two costs, return False.
     """
     if len(costs) < 2:
         return False
