@@ -122,7 +122,7 @@ def _about_the_upload(sitting: Sitting, most: int) -> Iterator[str]:
     assert sitting.gradebook is not None
     placed = {place.row.aliases for place in sitting.places.values() if place.row}
     absent = [row.name or row.id for row in sitting.gradebook.rows if row.aliases not in placed]
-    if absent:
+    if absent := [name for name in absent if name != "Student, Test"]:
         yield f"In the gradebook, but with no file known to be theirs: {listed(absent, most)}."
     for key, entry in sitting.entries.items():
         if entry.mark is not None and (doubt := sitting.places[key].doubt):

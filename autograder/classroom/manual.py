@@ -122,7 +122,9 @@ class _Owners:
         if keys:
             return keys.pop(), None
         if rows:
-            return next(iter(rows[0].aliases), entry.student), rows[0]
+            # Under one name, however the student is written, so that a second line is noticed.
+            free = [alias for alias in rows[0].aliases if alias not in self._keys]
+            return free[-1] if free else entry.student, rows[0]
         raise entry.error(
             f"there is no student {entry.student}. Copy the name from grades.csv, or remove the "
             "line. A student who handed nothing in is found only with --gradebook."

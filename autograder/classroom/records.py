@@ -77,7 +77,7 @@ def make_record(
         if place.doubt:
             notes.append(f"{place.doubt} The manual mark is not in the upload.")
         if result["reason"] and submission.files:
-            notes.append(f"Settled by a manual mark: {result['reason']}")
+            notes.append(f"It settles this: {result['reason']}")
     elif score is not None and late and not entry.waive_late:
         penalty = round(score * options.late_penalty / 100, 4)
         score = round(score - penalty, 4)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 def listed(items: Sequence[str], most: int = 5) -> str:
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
+    separator = "; " if any("," in item for item in items[:most]) else ", "
+    return separator.join(items[:most]) + more
 
 
 def counted(count: int, noun: str) -> str:
