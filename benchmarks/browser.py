@@ -21,7 +21,8 @@ from autograder import course, exercises
 from autograder.publish.serving import serving
 
 ROOT = Path(__file__).resolve().parent.parent
-ANSWERS = json.loads((ROOT / "tests/answers/answers.json").read_bytes())
+SETS = [file for file in sorted(ROOT.glob("tests/answers/*.json")) if file.stem != "kinds"]
+ANSWERS = [answer for file in SETS for answer in json.loads(file.read_bytes())]
 
 
 def timed_check(page: Page, name: str, code: str) -> float:
@@ -46,9 +47,10 @@ def answers(chapter: int) -> list[tuple[str, str]]:
     return found
 
 
-def report(what: str, seconds: list[float]) -> None:
+def report(what: str, seconds: list[float], target: float) -> None:
     median, slowest = statistics.median(seconds), max(seconds)
-    print(f"{what:<16}median {median:.2f} s, slowest {slowest:.2f} s, of {len(seconds)}")
+    within = f"{sum(taken <= target for taken in seconds)} of {len(seconds)} within {target} s"
+    print(f"{what:<16}median {median:.2f} s, slowest {slowest:.2f} s, {within}")
 
 
 def main(site: Path) -> None:
@@ -67,8 +69,8 @@ def main(site: Path) -> None:
                 seconds = [timed_check(page, name, code) for name, code in answers(number)]
             first += seconds[:1]
             later += seconds[1:]
-    report("first verdict", first)
-    report("later verdicts", later)
+    report("first verdict", first, target=5)
+    report("later verdicts", later, target=1)
 
 
 if __name__ == "__main__":
