@@ -39,7 +39,7 @@ def test_reference_passes_in_the_browser_and_its_stub_is_missing(in_browser, nam
     assert in_browser(name, exercise.stub)["status"] == "missing"
 
 
-@pytest.mark.parametrize("answer", load(), ids=lambda answer: answer["id"])
+@pytest.mark.parametrize("answer", load("answers", "practice"), ids=lambda answer: answer["id"])
 def test_model_written_answer_gets_the_notebooks_verdict(in_browser, answer):
     name = answer["exercise"]
     namespace = notebook_with(*(code for _, code in cells(name, answer["code"])))
