@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.classroom.lateness import Deadline
-from autograder.sandbox.sandbox import Mode
+from autograder.sandbox.launch import Mode
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,13 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from autograder import course
+
+# strict: confine or refuse. container: the same, but another user may stand in for Landlock.
+# preferred: confine where that is possible, for code that the user trusts. none: do not confine.
+Mode = Literal["strict", "container", "preferred", "none"]
 
 # What Python, NumPy and matplotlib need to start. The instructor's other variables stay behind.
 _INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")

@@ -5,18 +5,13 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from autograder import course
 from autograder.errors import CourseError
 from autograder.sandbox import limits
 from autograder.sandbox.child import Child, Crash
-from autograder.sandbox.launch import CannotConfine, Fault, Forker, Launcher, Spawner
+from autograder.sandbox.launch import CannotConfine, Fault, Forker, Launcher, Mode, Spawner
 from autograder.sandbox.watchdog import Watchdog
-
-# strict: confine or refuse. container: the same, but another user may stand in for Landlock.
-# preferred: confine where that is possible, for code that the user trusts. none: do not confine.
-Mode = Literal["strict", "container", "preferred", "none"]
 
 
 class Sandbox:

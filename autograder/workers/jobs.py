@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.sandbox.launch import Mode
 from autograder.sandbox.limits import SECONDS_PER_STEP
-from autograder.sandbox.sandbox import Mode
 
 # A submission as `results.json` holds it, less who handed it in.
 Result = dict[str, Any]

@@ -25,16 +25,20 @@ _UNKNOWN = Finding(
     "The cause is not one that this check knows. Work this case by hand, and print each step of "
     "your function to see where the two part.",
 )
+_UNKNOWN_FACTOR = Finding(None, "Compare your code with the formula: where does that come in?")
 
 
 def diagnose(
     spec: Spec, function: Callable[..., Any], namespace: Namespace, outcomes: Sequence[Outcome]
 ) -> Diagnosis:
     """Explain why an answer with these outcomes on the public cases is not worth full marks."""
-    answer = Answer.of(spec, function, namespace)
     pairs = list(zip(spec.cases, outcomes, strict=True))
-    with np.errstate(all="ignore"):
-        found = _stopped(answer, pairs) or _explained(answer, pairs)
+    try:
+        with np.errstate(all="ignore"):
+            answer = Answer.of(spec, function, namespace)
+            found = _stopped(answer, pairs) or _explained(answer, pairs)
+    except Exception as error:  # Code too odd to explain still gets its marks.
+        return Diagnosis(f"It fails some of the cases. Looking for the cause raised {error!r}.")
     # A slip's usual section may lie in a chapter that the student has not reached.
     findings = (
         f if f.section in spec.readings else replace(f, section=None) for f in found.findings
@@ -100,9 +104,11 @@ def _wrong_formula(answer: Answer, pairs: Sequence[Pair], failed: Sequence[Pair]
             findings = [errors.meaning(failure)]
         elif not any(finding.line for finding in findings):
             findings[0] = errors.located(findings[0], failure)
-    findings = [*findings, *edges.changed_argument(answer, pairs)] or [_UNKNOWN]
+    relation = words.relation(pairs)
+    unknown = _UNKNOWN_FACTOR if relation else _UNKNOWN
+    findings = [*findings, *edges.changed_argument(answer, pairs)] or [unknown]
     findings += edges.divides_by_no_spread(answer, pairs)
-    return Diagnosis(f"{seen}\n{words.relation(pairs)}".strip(), tuple(findings))
+    return Diagnosis(f"{seen}\n{relation}".strip(), tuple(findings))
 
 
 def _right_formula(answer: Answer, pairs: Sequence[Pair], failed: Sequence[Pair]) -> Diagnosis:

@@ -33,7 +33,10 @@ def find(answer: Answer, pairs: Sequence[Pair]) -> list[Finding]:
 def _layers(answer: Answer, pairs: Sequence[Pair]) -> Iterator[list[Finding]]:
     search = Search(answer, [outcome for _, outcome in pairs])
     results = search.results
-    yield plumbing.nothing_returned(answer, results, any(o.printed for _, o in pairs))
+    no_result = plumbing.nothing_returned(answer, results, any(o.printed for _, o in pairs))
+    # None on a few inputs only can be the sign of another mistake, such as an early return.
+    if not 0 < 2 * sum(result is None for result in results) < len(results):
+        yield no_result
     yield plumbing.notebook_variable(answer, sure=True)
     yield plumbing.hard_coded(answer, results)
     if isinstance(results[0], Failure) and errors.is_in_place(results[0]):
@@ -41,6 +44,7 @@ def _layers(answer: Answer, pairs: Sequence[Pair]) -> Iterator[list[Finding]]:
     yield search.certain()
     if recognized := known.recognize(answer, results):
         yield search.sharpened(recognized)
+    yield no_result
     yield plumbing.notebook_variable(answer, sure=False)
     yield plumbing.shared_default(answer)
     yield _with_another_rate(search)

@@ -113,7 +113,8 @@ def _readings(spec: Spec, results: Results) -> Iterator[tuple[list[Finding], Res
     """The results as they are, then without any axes of length 1 that the expected ones lack."""
     yield [], results
     flat = tuple(map(forms.flattened, results, expected(spec)))
-    if not alike(flat[0], results[0]):
+    first = next((k for k, result in enumerate(results) if not isinstance(result, Failure)), 0)
+    if not alike(flat[first], results[first]):
         yield [forms.COLUMN], flat
 
 

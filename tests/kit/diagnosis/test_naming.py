@@ -30,6 +30,7 @@ def test_every_failure_says_why_and_where_to_read(judged):
     for answer, result in judged:
         if result.status == "failed":
             assert result.message and result.readings, answer["id"]
+            assert "Looking for the cause raised" not in result.message, answer["id"]
             assert (result.line or 1) <= answer["code"].count("\n") + 1, answer["id"]
 
 
