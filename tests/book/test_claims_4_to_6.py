@@ -1,16 +1,13 @@
 """What chapters 4 to 6 say in prose, computed afresh."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import solutions as ref
 from autograder.kit import columns, fit, load_ames
+from tests.book.pages import says
 
-CHAPTERS = Path(__file__).parents[2] / "chapters"
 HOUSES = load_ames()
 PRICES = HOUSES["price"]
 FEATURES = columns(HOUSES, "living_area", "floors", "age")
@@ -18,14 +15,6 @@ X_RAW = ref.add_intercept(FEATURES)
 X_AREA = ref.add_intercept(HOUSES["living_area"] / 1000)
 X_SMALL, Y_SMALL = ref.add_intercept(np.array([1, 2, 3])), np.array([140, 210, 340])
 LINE = np.array([80, 70])
-
-
-def says(chapter, *phrases):
-    """Fail unless the chapter's prose holds each phrase, whatever its line breaks."""
-    (page,) = CHAPTERS.glob(f"0{chapter}_*.md")
-    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
-    prose = " ".join(prose.replace("−", "-").replace("{,}", ",").split())
-    assert [phrase for phrase in phrases if phrase not in prose] == []
 
 
 def listed(values, digits=2):

@@ -1,7 +1,6 @@
 """The numbers in the prose of chapters 7 to 9, held against what the pages compute."""
 
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,15 +10,7 @@ from pytest import approx
 import solutions
 from autograder.exercises import ch09_generalizing
 from autograder.kit import acceptance, design_matrix, fit, z_scores
-from tests.notebooks import cells
-
-
-def run(chapter):
-    namespace = {}
-    for cell in cells(chapter):
-        if not cell.startswith("check("):
-            exec(cell, namespace)
-    return SimpleNamespace(**namespace)
+from tests.book.pages import run, says
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +47,7 @@ def correlation(a, b):
 )
 def test_two_houses_descend_as_in_the_table(alpha, path):
     assert fit(np.ones((2, 1)), [100, 300], alpha, 3).path[:, 0] == approx(path)
+    says(7, f"| {alpha} | {', '.join(map(str, path[1:]))} |")
 
 
 def test_three_curves_read_too_small_good_and_too_large(seven):
@@ -67,6 +59,7 @@ def test_three_curves_read_too_small_good_and_too_large(seven):
     factors = np.abs(1 - 1.35 * curvatures(seven.X))
     assert (factors[:3] < 1).all()
     assert factors[3] == approx(1.08, abs=0.005)
+    says(7, "three of the four gaps shrink", "grows by 8% at each step")
 
 
 def test_descent_breaks_exactly_at_the_limit(seven):
@@ -78,6 +71,7 @@ def test_descent_breaks_exactly_at_the_limit(seven):
     assert at[-1] > 2 * seven.lowest
     assert over[-1] > 1e6 * over[0]
     assert under[1000] > seven.histories[0.3][20]
+    says(7, "converges at 1.2967 and diverges at 1.2993", "more than twice the lowest")
 
 
 def test_the_limit_holds_from_any_start_and_without_full_rank(seven):
@@ -93,6 +87,7 @@ def test_sliders_bowl_has_curvatures_of_a_half_and_one_and_a_half(seven):
     ends = {a: fit(seven.pair, seven.above_mean, a, 20).costs for a in seven.rates}
     assert min(ends, key=lambda alpha: ends[alpha][-1]) == 1
     assert [a for a in ends if ends[a][-1] > ends[a][-2] + 1e-6] == [1.36, 1.4, 1.5]
+    says(7, "curvatures are 0.5 and 1.5", r"quickest run is at $\alpha = 1$")
 
 
 def test_scaling_does_not_ensure_convergence(seven):
@@ -101,6 +96,7 @@ def test_scaling_does_not_ensure_convergence(seven):
     assert fit(seven.X_eight, seven.y, 1, 30).costs[-1] > 1e20
     assert [curvatures(X)[-1].round(2) for X in (seven.X, seven.X_eight)] == [1.54, 3.11]
     assert solutions.largest_stable_alpha(seven.X_eight) == approx(0.64, abs=0.005)
+    says(7, "from 1.54 to 3.11", "halved to 0.64")
 
 
 def test_unscaled_descent_never_rises_under_its_own_limit(seven):
@@ -125,6 +121,7 @@ def test_argmin_falls_for_nan_and_the_sweep_does_not(seven):
     assert np.isnan(seven.endings[np.argmin(seven.endings)])
     assert seven.winner == 0.3
     assert list(seven.alphas[~seven.stable]) == [1, 3, 10]
+    says(7, "its choice, 0.3,")
 
 
 def test_reference_gives_the_published_fits_for_the_cars(eight):
@@ -162,6 +159,7 @@ def test_quadratics_turn_where_the_page_says(eight):
     assert cars.deriv().roots().round() == 189
     assert round(cars.convert().coef[2] * 200**2) == 49
     assert Polynomial.fit(eight.age, eight.price, 2).deriv().roots().round() == 79
+    says(8, "-0.32 mpg", "-0.10 at 150", "beyond 189 horsepower", "adds 49 mpg", "beyond 79 years")
 
 
 def test_first_bend_brings_nearly_all_the_gain(eight):
@@ -174,6 +172,7 @@ def test_first_bend_brings_nearly_all_the_gain(eight):
         assert line - max(bent) > 0.9 * (line - min(bent))
     assert by_area.min() > 0.98 * by_area[0]
     assert by_power[:2].round(2).tolist() == [4.89, 4.36]
+    says(8, "no curve gains even 2%", "from 4.36 to 4.89 mpg")
 
 
 def test_powers_stay_correlated_after_scaling_but_not_after_centring(eight):
@@ -184,6 +183,7 @@ def test_powers_stay_correlated_after_scaling_but_not_after_centring(eight):
     assert raw == approx(3e15, rel=0.05)
     assert round(scaled, -2) == 7900
     assert both < scaled / 200
+    says(8, "falls to 0.66", r"from $3 \times 10^{15}$ to about 7,900")
 
 
 def test_square_root_must_come_before_centring(eight):
@@ -204,6 +204,7 @@ def test_centring_changes_the_speed_and_not_the_fit(eight):
     assert raw[-1] > 200
     assert round(np.argmax(scaled < 1e-3), -3) == 19_000
     assert round(np.argmax(both < 1e-3), -1) == 70
+    says(8, "4.3526 mpg either way", "about 19,000 steps with scaled powers, and about 70 if")
 
 
 def exact_polynomial(x, y, degree):
@@ -248,6 +249,7 @@ def test_training_error_falls_while_the_error_on_others_turns(nine):
     assert np.round(nine.on_known)[[0, 2, 5, 9]].tolist() == [71, 59, 54, 45]
     assert np.round(nine.on_others)[[0, 2, 5, 9]].tolist() == [73, 66, 78, 126]
     assert np.argsort(nine.on_others)[:2].tolist() == [2, 1]
+    says(9, "| 71 | 59 | 54 | 45 |", "| 73 | 66 | 78 | 126 |", "from 71 to 45", "from 73 to 66")
 
 
 def test_last_quarter_of_the_cars_goes_half_as_far_again(nine):
@@ -260,6 +262,8 @@ def test_more_houses_support_a_higher_degree(nine):
     assert medians == sorted(medians)
     assert (medians[0], medians[-1]) == (2, 8)
     assert 1 not in nine.choices[2000]
+    assert np.bincount(nine.choices[2000]).argmax() == 8
+    says(9, "degree 8 wins most often")
 
 
 def test_high_degrees_usually_tie_on_2000_houses(nine):
@@ -273,11 +277,13 @@ def test_high_degrees_usually_tie_on_2000_houses(nine):
         errors = [nine.miss(curve(nine.age[held]), nine.price[held]) for curve in fits]
         spreads.append(max(errors) / min(errors))
     assert np.median(spreads) < 1.02
+    says(9, "degrees 2 to 8 are usually within 2%")
 
 
 def test_models_that_agree_on_modest_cars_part_beyond_them(nine):
     assert nine.mpg[nine.horsepower == nine.horsepower.max()].tolist() == [16]
     assert [round(model(230)) for model in nine.models.values()] == [-4, 19, 47, -368]
+    says(9, "does 16 miles per gallon", "from -368 to 47")
 
 
 def test_ames_has_the_odd_houses_that_the_page_mentions(nine):
@@ -304,3 +310,4 @@ def test_capstone_is_marked_as_the_page_states():
     assert [[len(arg) for arg in case.args] for case in cases] == [[500, 500, 300]] * 3
     rules = acceptance.NEAR_GOOD, acceptance.PLAIN_SHARE, acceptance.CLEARLY_WORSE
     assert rules == approx((2 / 3, 0.5, 1.2))
+    says(9, "500 houses and prices 300", "two thirds of the way", "| Half |", "1.2 times the plain")
