@@ -42,6 +42,12 @@ class Chapter:
         return address() and f"{address()}/chapters/{self.stem}.html#{label}"
 
 
+def number_in(file_name: str) -> int:
+    """The chapter of a file such as `02_cost.md` or `ch02_cost.py`; 0 for any other."""
+    found = re.match(r"(?:ch)?(\d+)", file_name)
+    return int(found[1]) if found else 0
+
+
 def is_course(folder: Path) -> bool:
     return all((folder / part).exists() for part in _PARTS)
 
@@ -77,8 +83,7 @@ def pages() -> list[Chapter]:
         path = (root() / page).with_suffix(".md")
         if not path.is_file():
             raise CourseError(f"_toc.yml lists {page}, but there is no {path}.")
-        number = re.match(r"\d+", path.name)
-        found.append(Chapter(int(number[0]) if number else 0, path, path.read_text("utf-8")))
+        found.append(Chapter(number_in(path.name), path, path.read_text("utf-8")))
     return found
 
 

@@ -1,6 +1,6 @@
 """The rules of marking, applied to one notebook. This side holds the reference and the verdict."""
 
-import importlib.util
+import faulthandler
 import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from autograder import course, exercises
+from autograder.errors import Fault
 from autograder.exercises import Exercise
 from autograder.kit import judge
 from autograder.kit.checking import unwritten
@@ -15,17 +16,17 @@ from autograder.kit.diagnosis import diagnose_syntax
 from autograder.kit.probe import Outcome
 from autograder.kit.spec import Case
 from autograder.kit.verdict import Diagnosis, Finding, Verdict, conclude
+from autograder.notebook import gaps
 from autograder.notebook.program import plan
 from autograder.sandbox.child import Crash
 from autograder.sandbox.guest import Setting
-from autograder.sandbox.launch import Fault
 from autograder.sandbox.run import Run
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.serving import server_of
 
 _MAX_MESSAGE = 2000
+_PARSING_SECONDS = 60
 _UNDEFINED = ("NameError", "ModuleNotFoundError")
-_COMMON_PACKAGES = "jax numba pandas scipy seaborn sklearn statsmodels sympy tensorflow torch tqdm"
 _CRASHES = {
     "time": Finding("never-ends", "It was still running when its time ran out.", "python-loops"),
     "memory": Finding(None, "It used more memory than grading allows."),
@@ -53,7 +54,11 @@ class Marking:
         self._seed = seed
         self._exercises = {exercise.name: exercise for exercise in exercises.of_chapter(chapter)}
         stubs = {name: exercise.stub for name, exercise in self._exercises.items()}
+        # Parsing is the one thing done to a student's code outside the sandbox. Should it ever
+        # stall, this ends the worker, and the notebook goes to review.
+        faulthandler.dump_traceback_later(_PARSING_SECONDS, exit=True, file=2)
         self.program = plan(cells, course.chapters()[chapter].text, stubs)
+        faulthandler.cancel_dump_traceback_later()
         self._run = Run(sandbox, self.program.statements, list(stubs))
         self._attempts: dict[str, _Attempt] = {}
         self.verdicts: dict[str, Verdict] = {}
@@ -63,11 +68,11 @@ class Marking:
         for name, exercise in self._exercises.items():
             if name in self._loaded:
                 attempt = self._attempts[name] = self._best(exercise, exercise.cases_for(None))
+                if attempt.marks.share < 1 and not attempt.crash:
+                    self._require_like_python(name, attempt.outcomes)
                 share, diagnosis = attempt.marks.share, self._diagnose(exercise, attempt)
-            elif error := self.program.syntax_errors.get(name):
-                share, diagnosis = 0, diagnose_syntax(error)
             else:
-                share, diagnosis = 0, unwritten(f"No answer was found: {name} is not written.")
+                share, diagnosis = 0, self._why_undefined(name)
             self.verdicts[name] = conclude(exercises.bare_spec(exercise), share, diagnosis)
 
     def try_hidden_cases(self, name: str) -> Verdict:
@@ -111,11 +116,13 @@ class Marking:
         if best.marks.share < 1 and was_rebound:
             best = _better(best, self._attempt(exercise, cases, Setting(as_written=True)))
         # One bug costs once: the reference stands in for earlier answers that have not passed.
-        passed = {name for name, verdict in self.verdicts.items() if verdict.status == "passed"}
+        if best.marks.share == 1:
+            return best
         earlier = exercises.bare_spec(exercise).earlier
-        served = tuple(name for name in earlier if name in uses and name not in passed)
-        if best.marks.share < 1 and served:
+        if served := tuple(n for n in earlier if n in uses and not self._is_right(n)):
             helped = self._attempt(exercise, cases, replace(best.setting, served=served))
+            if helped.crash == _CRASHES["time"] and not best.crash:
+                raise Fault(f"{exercise.name} ran out of time on a right {served[0]}", "Run it")
             best = _better(best, helped)
         return best
 
@@ -137,24 +144,36 @@ class Marking:
             return Diagnosis(_passed(attempt, f"all {len(attempt.outcomes)} cases"))
         if attempt.crash:
             return Diagnosis("", (attempt.crash,))
-        if any(o.failure and o.failure.kind in _UNDEFINED for o in attempt.outcomes):
-            self._require_packages(exercise.name)
         request = attempt.setting, _pickled_spec(exercise), attempt.outcomes
         try:
             return _cleaned(self._ask("diagnose", exercise, *request))
         except Crash:
             return Diagnosis("It fails some of the cases, and the cause could not be found.")
 
-    def _require_packages(self, name: str) -> None:
-        """An answer may be right with a package that the student has and this machine lacks."""
-        uses = set(self._loaded[name][0])
-        for statement in self.program.statements:
-            if statement.is_import and not uses.isdisjoint(statement.binds):
-                uses.update(statement.code.co_names)
-        roots = {used.partition(".")[0] for used in uses}
-        for package in sorted(roots.intersection(_COMMON_PACKAGES.split())):
-            if importlib.util.find_spec(package) is None:
-                raise Fault(f"{name} uses the package {package}, which is not installed here")
+    def _why_undefined(self, name: str) -> Diagnosis:
+        if name not in self.program.sources:
+            return unwritten(f"No answer was found: {name} is not written.")
+        self._require_like_python(name, ())
+        if error := self.program.syntax_errors.get(name):
+            return diagnose_syntax(error)
+        return Diagnosis("Its def line raises an error. Look at its defaults and decorators.")
+
+    def _is_right(self, name: str) -> bool:
+        """Whether an earlier answer passes. One pasted from another chapter is tried here."""
+        if name in self.verdicts:
+            return self.verdicts[name].status == "passed"
+        exercise = exercises.catalog()[name]
+        return self._attempt(exercise, exercise.cases_for(None), Setting()).marks.share == 1
+
+    def _require_like_python(self, name: str, outcomes: Sequence[Outcome]) -> None:
+        """An answer that fails here may be right with the student's packages and Python."""
+        if gaps.needs_newer_python(self.program.items, name):
+            raise Fault(f"{name} has an f-string that Python 3.11 cannot read", "Use Python 3.12")
+        undefined = not outcomes or any(
+            o.failure and o.failure.kind in _UNDEFINED for o in outcomes
+        )
+        if undefined and (package := gaps.missing_package(self.program.items, name)):
+            raise Fault(f"{name} imports {package}, which is not installed here", "Install it")
 
 
 def _better(first: _Attempt, second: _Attempt) -> _Attempt:

@@ -10,11 +10,10 @@ import numpy as np
 import pytest
 
 from autograder import exercises
-from autograder.errors import CourseError
+from autograder.errors import CourseError, Fault
 from autograder.kit.values import Plain
 from autograder.marking import Marking
 from autograder.notebook.recognition import read_notebook
-from autograder.sandbox.launch import Fault
 from autograder.sandbox.sandbox import Sandbox
 
 
@@ -89,7 +88,7 @@ class Marks:
         if isinstance(error, Fault | CourseError):
             notebook.fault = str(error)
         elif call.when != "call" or not tested:
-            notebook.fault = f"{item.name} raised {type(error).__name__}: {error}"
+            notebook.fault = str(Fault(f"{item.name} raised {error!r}"))
         elif verdicts[tested[-1]].score:
             assert isinstance(item, pytest.Function)
             hint = inspect.getdoc(item.function) or f"It fails the test {item.originalname}."

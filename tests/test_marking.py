@@ -1,5 +1,7 @@
 """The rules of marking."""
 
+import sys
+
 import pytest
 
 from autograder import course, exercises
@@ -137,10 +139,33 @@ def test_notebook_that_never_stops_crashing_needs_review():
 @pytest.mark.parametrize(
     "code",
     [
-        ["import tensorflow as tf", COST.replace("np.mean", "tf.reduce_mean")],
-        ["def cost(X, y, t):\n    from tensorflow.math import square\n    return square(y)"],
+        ["import absent as tf", COST.replace("np.mean", "tf.mean")],
+        ["from absent.metrics import *", COST.replace("np.mean", "mean")],
+        ["from absent import njit", f"@njit\n{COST}"],
+        ["import absent", "loss = absent.Loss()", "cost = lambda X, y, t: loss(X @ t, y)"],
+        ["def cost(X, y, t):\n    from absent.math import square\n    return square(y)"],
     ],
 )
 def test_answer_that_needs_a_package_absent_here_needs_review(grade, code):
     result = grade(code)
-    assert (result["status"], "tensorflow" in result["reason"]) == ("needs_review", True)
+    assert (result["status"], "imports absent" in result["reason"]) == ("needs_review", True)
+
+
+def test_absent_package_that_no_answer_uses_excuses_nothing(grade):
+    assert exercise(grade(["import absent", "cost = lambda X, y, t: typo"]))["score"] == 0
+
+
+def test_f_string_of_a_newer_python_is_never_a_zero(grade):
+    result = grade([COST.replace("\n", '\n    print(f"{", ".join([])}")\n')])
+    assert result["score"] == (3 if sys.version_info >= (3, 12) else None)
+
+
+def test_def_line_that_raises_is_a_failure_and_not_a_missing_answer(grade):
+    entry = exercise(grade([COST.replace("theta)", "theta=start)", 1)]))
+    assert (entry["status"], "def line" in entry["message"]) == ("failed", True)
+
+
+def test_answer_that_is_only_slow_on_a_served_helper_needs_review():
+    slow = "def rmse(X, y, t):\n    return sum(map(cost, *[[a] * 10**6 for a in (X, y, t)]))"
+    with grader(seconds=0.5) as grade:
+        assert grade([slow])["status"] == "needs_review"

@@ -8,7 +8,7 @@ from typing import Any
 from autograder.classroom.grading import grade_folder
 from autograder.errors import CourseError
 from autograder.kit.verdict import Verdict
-from autograder.workers.jobs import Result, Settings
+from autograder.workers.jobs import Result, Settings, needs_review
 
 
 def main(root: Path) -> None:
@@ -19,7 +19,7 @@ def main(root: Path) -> None:
     try:
         result = grade_folder(submission, assignment["chapter"], settings)
     except CourseError as error:
-        result = {"status": "needs_review", "reason": str(error)}
+        result = needs_review(str(error))
     written = root / "results" / "results.part"
     written.write_text(json.dumps(_report(result)), "utf-8")
     written.replace(written.with_suffix(".json"))

@@ -14,7 +14,7 @@ from autograder.classroom.downloads import Attempt, Submission
 from autograder.classroom.files import listing
 from autograder.classroom.notebooks import Search
 from autograder.classroom.words import listed
-from autograder.workers.jobs import Result
+from autograder.workers.jobs import Result, needs_review
 from autograder.workers.pool import Job, Pool, Settings
 
 
@@ -125,16 +125,8 @@ def grade_folder(folder: Path, chapter: int, settings: Settings) -> Result:
 
 
 def review(reason: str, file: str | None, chapter: int | None) -> Result:
-    points = sum(exercise.points for exercise in exercises.of_chapter(chapter)) if chapter else None
-    return {
-        "file": file,
-        "chapter": chapter,
-        "status": "needs_review",
-        "reason": reason,
-        "score": None,
-        "points": points,
-        "exercises": [],
-    }
+    points = exercises.points_of(chapter) if chapter else None
+    return {"file": file, "chapter": chapter} | needs_review(reason, points)
 
 
 def _latest(attempts: list[Attempt], chapter: int | None) -> tuple[Search, Attempt]:

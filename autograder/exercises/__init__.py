@@ -1,7 +1,7 @@
 """The exercises: one module per chapter, with cases, points and known mistakes."""
 
 from autograder.exercises.declaration import Exercise
-from autograder.exercises.discovery import catalog, modules, of_chapter
+from autograder.exercises.discovery import catalog, modules, of_chapter, points_of
 from autograder.exercises.publishing import bare_spec, freeze, public_spec, spec_named, verify
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "freeze",
     "modules",
     "of_chapter",
+    "points_of",
     "public_spec",
     "spec_named",
     "verify",

@@ -1,7 +1,6 @@
 """How an author declares an exercise: its reference, its points, its cases, its known mistakes."""
 
 import inspect
-import re
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder import course
 from autograder.errors import CourseError
 from autograder.exercises import stubs
 from autograder.exercises.mistakes import KnownMistakes
@@ -50,7 +50,7 @@ class Exercise(KnownMistakes):
     @property
     def chapter(self) -> int:
         """The number in the name of the reference's module, as in `solutions.ch02_cost`."""
-        return int(re.findall(r"\d+", self.reference.__module__)[0])
+        return course.number_in(self.reference.__module__.rpartition(".")[2])
 
     @property
     def solution_file(self) -> str:

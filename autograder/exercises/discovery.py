@@ -16,7 +16,7 @@ def modules() -> dict[int, ModuleType]:
     """The module of each chapter in `_toc.yml` that has one."""
     found = {}
     for file in sorted((course.package() / "exercises").glob("ch[0-9]*.py")):
-        number = int(re.findall(r"\d+", file.stem)[0])
+        number = course.number_in(file.name)
         if number in course.chapters():
             found[number] = _import(f"autograder.exercises.{file.stem}")
     return found
@@ -37,6 +37,10 @@ def catalog() -> dict[str, Exercise]:
 
 def of_chapter(number: int) -> list[Exercise]:
     return [exercise for exercise in catalog().values() if exercise.chapter == number]
+
+
+def points_of(number: int) -> float:
+    return sum(exercise.points for exercise in of_chapter(number))
 
 
 def _import(name: str) -> ModuleType:

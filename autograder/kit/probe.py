@@ -117,6 +117,8 @@ def quiet(forbids: Iterable[str] = ()) -> Iterator[_Sink]:
     helpers.forbidden.update(forbids)
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            # An error in newer NumPy, so an answer must not pass with an older one.
+            warnings.filterwarnings("error", "Conversion of an array with ndim > 0")
             yield sink
     finally:
         sys.stdout, sys.stderr, builtins.print = streams

@@ -78,12 +78,15 @@ def names_used(code: CodeType) -> set[str]:
     return {name for inner in code_objects(code) for name in inner.co_names}
 
 
-def reach(name: str, namespace: Namespace) -> set[str]:
-    """The names that a function uses, itself or through the student's other functions."""
+def reach(name: str, namespace: Namespace, values: Namespace | None = None) -> set[str]:
+    """The names that a function uses, itself or through the student's other functions.
+
+    Names are looked up in `values` if given: a copy of the namespace from another time.
+    """
     found: set[str] = set()
     waiting = [name]
     while waiting:
-        function: Any = namespace.get(waiting.pop())
+        function: Any = (values or namespace).get(waiting.pop())
         if inspect.isfunction(function := inspect.unwrap(function)) and (
             function.__globals__ is namespace
         ):

@@ -7,7 +7,8 @@ import dis
 import itertools
 import re
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import CodeType
@@ -18,7 +19,9 @@ from autograder.kit.source import cell_name, code_objects, is_placeholder
 _PYTHON_MAGICS = {"needs", "time", "timeit", "capture", "prun"}
 # A line that starts a statement of its own. A `return` there has slipped out of its function.
 _START = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
-_LOOK_AHEAD = 200
+_HEAD = re.compile(r"\s*(?:def\s+(\w+)|(\w+)\s*\(.*:\s*$|(\w+)\s*=\s*lambda)", re.MULTILINE)
+# How many pieces of one cell may be joined, in all, to close its brackets and strings.
+_JOINS = 300
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -41,6 +44,12 @@ class Statement:
     def is_definition(self) -> bool:
         return isinstance(self.node, _DEFINITIONS) or self.is_import
 
+    @property
+    def is_function(self) -> bool:
+        """Whether it writes a function out, rather than naming one that was made elsewhere."""
+        value = getattr(self.node, "value", None)
+        return isinstance(self.node, ast.FunctionDef) or isinstance(value, ast.Lambda)
+
     @cached_property
     def _operands(self) -> list[tuple[str, str]]:
         return [
@@ -48,7 +57,7 @@ class Statement:
             for code in code_objects(self.code)
             for instruction in dis.get_instructions(code)
             if instruction.opname.endswith("_GLOBAL")
-            or instruction.opname == "LOAD_NAME"
+            or instruction.opname in ("LOAD_NAME", "IMPORT_NAME")
             or (code is self.code and instruction.opname in ("STORE_NAME", "DELETE_NAME"))
         ]
 
@@ -59,7 +68,13 @@ class Statement:
     @cached_property
     def binds(self) -> frozenset[str]:
         """The globals that it assigns, or that a function which it defines assigns."""
-        return frozenset(name for op, name in self._operands if not op.startswith("LOAD"))
+        return frozenset(name for op, name in self._operands if op.startswith(("STORE", "DELETE")))
+
+    @property
+    def packages(self) -> list[str]:
+        """The packages that it imports, also inside a function."""
+        modules = [name for op, name in self._operands if op == "IMPORT_NAME"]
+        return [module.partition(".")[0] for module in modules if module]
 
     @cached_property
     def alters(self) -> frozenset[str]:
@@ -83,11 +98,34 @@ class Broken:
     text: str
     error: SyntaxError
 
+    @property
+    def defines(self) -> str | None:
+        """The function that it was meant to define, perhaps without its `def` or its colon."""
+        found = _HEAD.match(self.text)
+        return found and "".join(found.groups(""))
+
+
+def closure(
+    statements: Iterable[Statement], names: Iterable[str], sets: Callable[[Statement], Set[str]]
+) -> set[Statement]:
+    """The statements that these names depend on. `sets` gives the names that one may change."""
+    setters = defaultdict(list)
+    for statement in statements:
+        for name in sets(statement):
+            setters[name].append(statement)
+    chosen: set[Statement] = set()
+    waiting = list(names)
+    while waiting:
+        for statement in set(setters.pop(waiting.pop(), ())) - chosen:
+            chosen.add(statement)
+            # A function that assigns a needed global makes its callers matter too.
+            waiting += statement.reads | (statement.binds if statement.is_definition else set())
+    return chosen
+
 
 @lru_cache(maxsize=1024)
 def split(cell: str) -> tuple[Statement | Broken, ...]:
     """The cell's statements in order. Cached: most cells are the same in every notebook."""
-    cell = cell.replace("\r\n", "\n").replace("\r", "\n")
     if cell.lstrip().startswith("%%"):
         magic, _, body = cell.lstrip().partition("\n")
         return split(body) if magic.split()[0][2:] in _PYTHON_MAGICS else ()
@@ -153,22 +191,25 @@ def _salvage(cell: str) -> Iterator[Statement | Broken]:
     lines = cell.split("\n")
     cuts = [0, *(k for k, line in enumerate(lines) if k and _START.match(line)), len(lines)]
     pieces = ["\n".join(lines[start:end]) for start, end in itertools.pairwise(cuts)]
-    taken = 0
+    taken, joins = 0, _JOINS
     while taken < len(pieces):
-        statements, count = _first_whole(pieces[taken : taken + _LOOK_AHEAD])
+        statements, count, tried = _first_whole(pieces[taken : taken + 1 + joins])
         yield from statements
-        taken += count
+        taken, joins = taken + count, joins - tried + 1
 
 
-def _first_whole(pieces: list[str]) -> tuple[tuple[Statement | Broken, ...], int]:
-    """The first piece, joined with as many more as its open bracket, string or decorator needs."""
+def _first_whole(pieces: list[str]) -> tuple[tuple[Statement | Broken, ...], int, int]:
+    """The first piece, joined with as many more as its open bracket, string or decorator needs.
+
+    Also returns how many pieces that took, and how many were tried.
+    """
     errors = []
     for count in range(1, len(pieces) + 1):
         try:
-            return _read("\n".join(pieces[:count])), count
+            return _read("\n".join(pieces[:count])), count, count
         except SyntaxError as error:
             errors.append(error)
             is_open = "never closed" in error.msg or "triple-quoted" in error.msg
             if not is_open and not pieces[count - 1].startswith("@"):
                 break
-    return (Broken(pieces[0], errors[0]),), 1
+    return (Broken(pieces[0], errors[0]),), 1, len(errors)

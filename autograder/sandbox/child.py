@@ -3,15 +3,17 @@
 import contextlib
 import pickle
 import signal
+import time
 from collections.abc import Callable
 from typing import Any
 
+from autograder.errors import Fault
 from autograder.kit import wire
 from autograder.kit.probe import Failure, Outcome
 from autograder.kit.values import Opaque
 from autograder.kit.verdict import Diagnosis, Finding
 from autograder.sandbox import limits
-from autograder.sandbox.launch import Fault, Launcher
+from autograder.sandbox.launch import Launcher
 from autograder.sandbox.watchdog import Account, Watchdog
 
 _RECORDS = (Outcome, Failure, Opaque, Diagnosis, Finding)
@@ -51,7 +53,9 @@ class Child:
                         self.running = index
                         self._allow_a_step()
                     case ["call", [str(name), tuple(values), dict(options)]] if serve:
+                        start = time.thread_time()
                         self._send(serve(name, values, options))
+                        self.account.served += time.thread_time() - start
                     case _ if line.endswith(b"\n") or len(line) == limits.REPLY:
                         self.stop()
                         raise Crash(self.account.exceeded)

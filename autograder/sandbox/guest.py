@@ -88,6 +88,8 @@ class Guest:
         self, name: str, setting: Setting, calls: Sequence[tuple[Any, ...]], rules: Rules
     ) -> list[Outcome]:
         with self._arranged(name, setting) as namespace:
+            if name not in namespace:
+                return [Outcome() for _ in calls]
             return observe(namespace[name], namespace, calls, rules)
 
     def diagnose(
@@ -96,7 +98,7 @@ class Guest:
         with self._arranged(name, setting) as namespace:
             return diagnose(pickle.loads(spec), namespace[name], namespace, outcomes)
 
-    def attempt(self, readable: str, private: Sequence[str], folder: str) -> list[str]:
+    def self_test(self, readable: str, private: Sequence[str], folder: str) -> list[str]:
         return selftest.problems(readable, private, folder)
 
     @contextlib.contextmanager

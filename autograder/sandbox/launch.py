@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from autograder import course
+from autograder.errors import Fault
 
 # strict: confine or refuse. container: the same, but another user may stand in for Landlock.
 # preferred: confine where that is possible, for code that the user trusts. none: do not confine.
@@ -21,10 +22,6 @@ Mode = Literal["strict", "container", "preferred", "none"]
 
 # What Python, NumPy and matplotlib need to start. The instructor's other variables stay behind.
 _INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
-
-
-class Fault(Exception):
-    """The grader or its machine failed. That is never held against the student."""
 
 
 class CannotConfine(Exception):

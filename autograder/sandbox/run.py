@@ -5,11 +5,11 @@ import marshal
 from collections.abc import Sequence
 from typing import Any
 
+from autograder.errors import Fault
 from autograder.notebook.statements import Statement
 from autograder.sandbox import limits
 from autograder.sandbox.child import Child, Crash, Serve
 from autograder.sandbox.kernel import Step
-from autograder.sandbox.launch import Fault
 from autograder.sandbox.sandbox import Sandbox
 
 _TRIES = 3
@@ -58,7 +58,9 @@ class Run:
     def _discard(self) -> None:
         self.close()
         if self._spent >= self._sandbox.seconds * limits.STEPS_PER_NOTEBOOK:
-            raise Exhausted("it was still running, or crashing, when its time ran out")
+            raise Exhausted(
+                "it was still running, or crashing, when its time ran out", "Run it yourself"
+            )
 
     def _loaded(self) -> Child:
         """A child that has run the notebook, less any statement that takes its process down."""
@@ -66,7 +68,7 @@ class Run:
         while True:
             cells = {s.code.co_filename: s.cell for s in self._statements}
             steps = [
-                Step(marshal.dumps(s.code), s.code.co_filename, s.binds, s.is_import)
+                Step(marshal.dumps(s.code), s.code.co_filename, s.binds, s.is_import, s.is_function)
                 for s in self._statements
             ]
             child = self._child = self._sandbox.start()

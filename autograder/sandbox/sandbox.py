@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder import course
-from autograder.errors import CourseError
+from autograder.errors import CourseError, Fault
 from autograder.sandbox import limits
 from autograder.sandbox.child import Child, Crash
-from autograder.sandbox.launch import CannotConfine, Fault, Forker, Launcher, Mode, Spawner
+from autograder.sandbox.launch import CannotConfine, Forker, Launcher, Mode, Spawner
 from autograder.sandbox.watchdog import Watchdog
 
 
@@ -57,7 +57,7 @@ class Sandbox:
             files = [file for path in [outside, *self._private] if (file := _a_file_in(path))]
             child = self.start()
             try:
-                problems = child.ask("attempt", tempfile.__file__, files, outside)
+                problems = child.ask("self_test", tempfile.__file__, files, outside)
             except Crash:
                 raise Fault("the self-test stopped") from None
             child.stop()

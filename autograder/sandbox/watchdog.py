@@ -23,6 +23,8 @@ class Account:
     allowed: float = 0
     spent: float = 0
     cpu: float = 0
+    # The grader's own CPU time, spent on the child's calls to the reference.
+    served: float = 0
     exceeded: str | None = None
 
 
@@ -47,7 +49,7 @@ class Watchdog:
 
 def _inspect(account: Account) -> None:
     process = psutil.Process(account.pid)
-    before, account.cpu = account.cpu, sum(process.cpu_times()[:2])
+    before, account.cpu = account.cpu, sum(process.cpu_times()[:2]) + account.served
     # Time spent queueing for a core is free. Only Linux tells that apart from waiting.
     asleep = not psutil.LINUX or process.status() == psutil.STATUS_SLEEPING
     account.spent += account.cpu - before or _INTERVAL * asleep

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder import course
-from autograder.errors import CourseError
-from autograder.sandbox.launch import Fault, python
+from autograder.errors import CourseError, Fault
+from autograder.sandbox.launch import python
 from autograder.workers.jobs import Job, Result, Settings, needs_review
 
 _TRIES = 3
@@ -97,4 +97,4 @@ class Crew:
                 return confinement, result
         if confinement is None:
             raise CourseError("No worker would start. Mend the error above, then grade again.")
-        return confinement, needs_review("its worker stopped each time")
+        return confinement, needs_review(str(Fault("its worker stopped each time")))

@@ -27,8 +27,7 @@ class Settings:
     seconds: float = SECONDS_PER_STEP
 
 
-def needs_review(cause: str, points: float | None = None) -> Result:
-    reason = f"Grading could not finish: {cause}. Mend that and grade again, or mark it by hand."
+def needs_review(reason: str, points: float | None = None) -> Result:
     return {
         "status": "needs_review",
         "reason": reason,

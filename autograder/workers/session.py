@@ -52,7 +52,7 @@ class _Stream(Marks):
         return causes[0] and f"{declared[0].file}: the reference fails a test there. {causes[0]}"
 
     def _grade(self, session: pytest.Session, job: Job) -> Result:
-        points = sum(exercise.points for exercise in exercises.of_chapter(job.chapter))
+        points = exercises.points_of(job.chapter)
         notebook = Notebook.from_parent(
             session,
             name="notebook",

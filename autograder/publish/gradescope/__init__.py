@@ -1,7 +1,6 @@
 """One autograder zip for each chapter, laid out as Gradescope specifies."""
 
 import json
-import re
 from importlib.metadata import requires
 from pathlib import Path
 
@@ -50,8 +49,4 @@ def _source(chapter: Chapter, seed: int) -> Files:
 
 
 def _through(chapter: Chapter, files: Files) -> Files:
-    def number(name: str) -> int:
-        found = re.match(r"ch(\d+)", Path(name).name)
-        return int(found[1]) if found else 0
-
-    return {name: content for name, content in files.items() if number(name) <= chapter.number}
+    return {k: v for k, v in files.items() if course.number_in(Path(k).name) <= chapter.number}
