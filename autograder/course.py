@@ -71,7 +71,7 @@ def root() -> Path:
 
 def import_path() -> str:
     """A PYTHONPATH that gives another Python this course, and nothing from the current folder."""
-    folders = dict.fromkeys(Path(entry).resolve() for entry in [*sys.path, package().parent])
+    folders = dict.fromkeys([*(Path(entry).resolve() for entry in sys.path), package().parent])
     return os.pathsep.join(str(f) for f in folders if f != Path.cwd() or f == package().parent)
 
 

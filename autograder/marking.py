@@ -18,6 +18,7 @@ from autograder.kit.spec import Case
 from autograder.kit.verdict import Diagnosis, Finding, Verdict, conclude
 from autograder.notebook import gaps
 from autograder.notebook.program import plan
+from autograder.sandbox import limits
 from autograder.sandbox.child import Crash
 from autograder.sandbox.guest import Setting
 from autograder.sandbox.run import Run
@@ -59,7 +60,7 @@ class Marking:
         faulthandler.dump_traceback_later(_PARSING_SECONDS, exit=True, file=2)
         self.program = plan(cells, course.chapters()[chapter].text, stubs)
         faulthandler.cancel_dump_traceback_later()
-        self._run = Run(sandbox, self.program.statements, list(stubs))
+        self._run = Run(sandbox, self.program, list(stubs))
         self._attempts: dict[str, _Attempt] = {}
         self.verdicts: dict[str, Verdict] = {}
 
@@ -111,10 +112,11 @@ class Marking:
 
     def _best(self, exercise: Exercise, cases: Sequence[Case]) -> _Attempt:
         """Try an answer as the notebook leaves it, then with better helpers if it has any."""
-        uses, was_rebound = self._loaded[exercise.name]
+        uses, pasts = self._loaded[exercise.name]
         best = self._attempt(exercise, cases, Setting())
-        if best.marks.share < 1 and was_rebound:
-            best = _better(best, self._attempt(exercise, cases, Setting(as_written=True)))
+        for past in range(min(pasts, limits.MAX_PASTS)):
+            if best.marks.share < 1:
+                best = _better(best, self._attempt(exercise, cases, Setting(past=past)))
         # One bug costs once: the reference stands in for earlier answers that have not passed.
         if best.marks.share == 1:
             return best

@@ -61,7 +61,9 @@ def verdict(name: str, namespace: Namespace, answer: object = None) -> Verdict:
         return conclude(spec, 0, unwritten(f"{name} {held}. Run the cell that defines it."))
     if source.is_untouched(source.definition(function), spec.stub):
         state = "Not written yet" if "NotImplementedError" in spec.stub else "Not changed yet"
-        return conclude(spec, 0, unwritten(f"{state}. Edit the code, run it, and check again."))
+        return conclude(
+            spec, 0, unwritten(f"{state}. Edit the code, run it without an error, and check again.")
+        )
     outcomes = observe(function, namespace, [case.args for case in spec.cases], spec.rules)
     share = mark(spec, spec.cases, outcomes).share
     if share == 1:
@@ -70,7 +72,7 @@ def verdict(name: str, namespace: Namespace, answer: object = None) -> Verdict:
     for helper in spec.earlier:
         if helper in used and helper in namespace and _is_broken(helper, namespace):
             seen = f"{name} calls your {helper}, which does not pass yet. Mend that first."
-            return conclude(spec, share, Diagnosis(seen))
+            return conclude(spec, share, Diagnosis(f"{seen} Marking charges a bug only once."))
     return conclude(spec, share, diagnose(spec, function, namespace, outcomes))
 
 

@@ -43,7 +43,7 @@ def fit(
     """
     _permit("fit")
     # QR shrinks the data to a small triangle that has the same cost at every θ.
-    triangle = np.linalg.qr(np.c_[X, y] / np.sqrt(np.size(y)), mode="r")
+    triangle: Any = np.linalg.qr(np.c_[X, y] / np.sqrt(np.size(y)), mode="r")
     size = triangle.shape[1] - 1
     with np.errstate(over="ignore", invalid="ignore"):
         if alpha is None:

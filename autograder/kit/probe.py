@@ -113,7 +113,7 @@ _print = builtins.print
 def quiet(forbids: Iterable[str] = ()) -> Iterator[_Sink]:
     """Make prints and warnings harmless, whatever the notebook has set."""
     sink, streams = _Sink(), (sys.stdout, sys.stderr, builtins.print)
-    sys.stdout, sys.stderr, builtins.print = sink, sink, sink.print  # type: ignore[assignment]
+    sys.stdout, sys.stderr, builtins.print = sink, sink, sink.print
     helpers.forbidden.update(forbids)
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):

@@ -44,7 +44,8 @@ class Verdict:
     def from_result(cls, exercise: dict[str, Any]) -> "Verdict":
         """The verdict in an exercise's entry of `results.json`."""
         values = {field.name: exercise[field.name] for field in fields(cls)}
-        return cls(**values | {"readings": tuple(Reading(**r) for r in exercise["readings"])})
+        values["readings"] = tuple(Reading(**reading) for reading in exercise["readings"])
+        return cls(**values)
 
     @property
     def headline(self) -> str:

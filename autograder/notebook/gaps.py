@@ -14,9 +14,9 @@ def missing_package(items: Sequence[Statement | Broken], name: str) -> str | Non
     needed = _needed(statements, name)
     for statement in statements:
         # `from package import *` may bind any name.
-        if not needed.isdisjoint(statement.binds) or (statement.is_import and not statement.binds):
-            if absent := next(filter(_is_absent, statement.packages), None):
-                return absent
+        used = needed & statement.binds or (statement.is_import and not statement.binds)
+        if used and (absent := next(filter(_is_absent, statement.packages), None)):
+            return absent
     return None
 
 

@@ -12,9 +12,10 @@ from autograder.notebook.statements import Broken, Statement, closure, split
 
 @dataclass(frozen=True)
 class Program:
-    # All of the notebook's code, and the part of it that runs.
+    # All of the notebook's code, the part that runs, and the part that an answer may depend on.
     items: list[Statement | Broken]
     statements: list[Statement]
+    needed: set[Statement]
     # The text of each answer's last real definition, readable or not.
     sources: dict[str, str]
     syntax_errors: dict[str, SyntaxError]
@@ -23,31 +24,27 @@ class Program:
 def plan(cells: Sequence[str], book: str, stubs: Mapping[str, str]) -> Program:
     """`book` is the chapter's text, and `stubs` has what each of its answers starts as."""
     items = [item for cell in cells for item in split(cell)]
-    statements, sources, syntax_errors = [], {}, {}
+    items.sort(key=lambda item: isinstance(item, Broken) or not item.aside)
+    statements, syntax_errors = [], {}
+    sources: dict[str, str] = {}
     for item in items:
         if isinstance(item, Broken):
             if (name := item.defines) and name in stubs:
                 syntax_errors[name] = item.error
                 sources.setdefault(name, item.text)
-        elif not _is_idle(item.node, stubs):
+        elif not _is_stub(item.node, stubs):
             statements.append(item)
             if item.is_function:
                 sources |= dict.fromkeys(item.binds & stubs.keys(), item.text)
     # The chapter's own imports come first, in case their cell was deleted or moved.
     statements[:0] = _imports(book)
     own = [s for s in statements if not s.is_definition and f"\n{s.text}\n" not in book]
-    chosen = _choose(statements, set(own), set(stubs))
-    return Program(items, [s for s in statements if s in chosen], sources, syntax_errors)
+    needed, chosen = _choose(statements, set(own), set(stubs))
+    return Program(items, [s for s in statements if s in chosen], needed, sources, syntax_errors)
 
 
-def _is_idle(node: ast.stmt, stubs: Mapping[str, str]) -> bool:
-    """An untouched stub defines nothing, and `check` does nothing in grading."""
-    match node:
-        case ast.FunctionDef(name):
-            return is_untouched(node, stubs.get(name, ""))
-        case ast.Expr(ast.Call(ast.Name("check"), [ast.Name(name)])):
-            return name in stubs
-    return False
+def _is_stub(node: ast.stmt, stubs: Mapping[str, str]) -> bool:
+    return isinstance(node, ast.FunctionDef) and is_untouched(node, stubs.get(node.name, ""))
 
 
 @cache
@@ -57,8 +54,10 @@ def _imports(book: str) -> list[Statement]:
     return [item for item in items if isinstance(item, Statement)]
 
 
-def _choose(statements: list[Statement], own: set[Statement], answers: set[str]) -> set[Statement]:
-    """All that an answer may depend on, and all the student's own code with what it imports."""
+def _choose(
+    statements: list[Statement], own: set[Statement], answers: set[str]
+) -> tuple[set[Statement], set[Statement]]:
+    """All that an answer may depend on; and that with the student's own code and its imports."""
     definitions = [s for s in statements if s.is_definition]
     fixed = {name for s in definitions if len(s.binds) == 1 for name in s.binds}
     stars = {s for s in definitions if s.is_import and not s.binds}
@@ -69,4 +68,5 @@ def _choose(statements: list[Statement], own: set[Statement], answers: set[str])
         return statement.binds | (touched - fixed)
 
     used = {name for statement in own for name in statement.reads}
-    return closure(statements, answers, sets) | own | stars | closure(definitions, used, sets)
+    needed = closure(statements, answers, sets)
+    return needed, needed | own | stars | closure(definitions, used, sets)

@@ -72,7 +72,9 @@ def _code(cell: Any, number: int) -> str | None:
     # A damaged cell may be the one with the answer, so it is never passed over.
     try:
         if cell["cell_type"] in ("markdown", "raw"):
-            return None
+            # One stray key press turns a cell that has just passed its check into text.
+            text = _with_newlines("".join(cell.get("source") or ""))
+            return f"%%markdown\n{text}" if text.startswith("def ") else None
         if cell["cell_type"] == "code" and isinstance(cell["source"], str | list):
             return _with_newlines("".join(cell["source"]))
     except (KeyError, TypeError):

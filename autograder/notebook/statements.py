@@ -3,20 +3,23 @@
 import __future__
 
 import ast
+import copy
 import dis
 import itertools
 import re
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from types import CodeType
 
 from autograder.kit.source import cell_name, code_objects, is_placeholder
 
 # The magics whose argument is Python that runs in the notebook.
-_PYTHON_MAGICS = {"needs", "time", "timeit", "capture", "prun"}
+_PYTHON_MAGICS = {"needs", "time", "capture", "prun"}
+# Those whose Python does not, though it may be the only place where a function is written.
+_ASIDES = {"timeit", "writefile", "markdown"}
 # A line that starts a statement of its own. A `return` there has slipped out of its function.
 _START = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
 _HEAD = re.compile(r"\s*(?:def\s+(\w+)|(\w+)\s*\(.*:\s*$|(\w+)\s*=\s*lambda)", re.MULTILINE)
@@ -29,12 +32,24 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """One top-level statement. `cell` is the text that its line numbers refer to."""
+    """One top-level statement. `cell` is the text that its line numbers refer to.
+
+    An `aside` is code that Jupyter would not have run here, and that any other overrides.
+    """
 
     node: ast.stmt
     code: CodeType
     cell: str
     text: str
+    aside: bool = False
+
+    @property
+    def checks(self) -> str | None:
+        """The name in `check(name)`, if that is what this is."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Name("check"), [ast.Name(name)])):
+                return name
+        return None
 
     @property
     def is_import(self) -> bool:
@@ -128,7 +143,7 @@ def split(cell: str) -> tuple[Statement | Broken, ...]:
     """The cell's statements in order. Cached: most cells are the same in every notebook."""
     if cell.lstrip().startswith("%%"):
         magic, _, body = cell.lstrip().partition("\n")
-        return split(body) if magic.split()[0][2:] in _PYTHON_MAGICS else ()
+        return _inside(magic.split()[0][2:], body)
     try:
         return _read(cell)
     except SyntaxError:
@@ -153,8 +168,8 @@ def _read(text: str) -> tuple[Statement | Broken, ...]:
 def _compile(text: str) -> Iterator[Statement | Broken]:
     name, lines = cell_name(text), text.split("\n")
     for whole in ast.parse(text, name).body:
-        if (body := _magic_body(whole)) is not None:
-            yield from split(body)
+        if magic := _magic(whole):
+            yield from _inside(*magic)
             continue
         source = "\n".join(lines[whole.lineno - 1 : whole.end_lineno])
         for node in _mended(whole):
@@ -167,23 +182,34 @@ def _compile(text: str) -> Iterator[Statement | Broken]:
 def _mended(node: ast.stmt) -> list[ast.stmt]:
     """One import for each name, and a function without a leftover `raise` above its code."""
     if isinstance(node, _IMPORTS):
-        return [type(node)(**vars(node) | {"names": [name]}) for name in node.names]
+        copies = [copy.copy(node) for _ in node.names]
+        for single, name in zip(copies, node.names, strict=True):
+            single.names = [name]
+        return [*copies]
     if isinstance(node, ast.FunctionDef):
         node.body[:-1] = [inner for inner in node.body[:-1] if not is_placeholder(inner)]
     return [node]
 
 
-def _magic_body(node: ast.stmt) -> str | None:
-    """The Python inside a magic such as `%time`, once IPython has made a call of it."""
-    match node:
-        case ast.Expr(
-            ast.Call(
-                ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
-                [ast.Constant(magic), *_, ast.Constant(str(body))],
-            )
+def _magic(node: ast.stmt) -> tuple[str, str] | None:
+    """The name and the argument of a magic such as `%time`, once IPython has made a call of it."""
+    match node.value if isinstance(node, ast.Expr | ast.Assign) else None:
+        case ast.Call(
+            ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+            [ast.Constant(str(name)), *_, ast.Constant(str(body))],
         ):
-            return body if magic in _PYTHON_MAGICS else ""
+            targets = [ast.unparse(target) for target in getattr(node, "targets", [])]
+            return name, " = ".join([*targets, body])
     return None
+
+
+def _inside(magic: str, body: str) -> tuple[Statement | Broken, ...]:
+    """The statements that a magic stands for."""
+    if magic == "pylab":
+        return split("from matplotlib.pylab import *")
+    if magic in _ASIDES:
+        return tuple(replace(s, aside=True) for s in split(body) if isinstance(s, Statement))
+    return split(body) if magic in _PYTHON_MAGICS else ()
 
 
 def _salvage(cell: str) -> Iterator[Statement | Broken]:

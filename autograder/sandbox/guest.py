@@ -29,11 +29,11 @@ from autograder.sandbox.kernel import Kernel, Step
 class Setting:
     """What an answer's helpers are. The reference replaces the earlier answers in `served`.
 
-    With `as_written`, the others are as they stood at the answer's cell, and not at the end.
+    The others are as the notebook leaves them, or as in one of the `Kernel.pasts`.
     """
 
     served: tuple[str, ...] = ()
-    as_written: bool = False
+    past: int | None = None
 
 
 class _Ignored:
@@ -74,11 +74,10 @@ class Guest:
 
     def load(
         self, cells: dict[str, str], steps: Sequence[Step], answers: Sequence[str]
-    ) -> dict[str, tuple[list[str], bool]]:
+    ) -> dict[str, tuple[list[str], int]]:
         """Run a notebook.
 
-        For each answer that is defined, return the names that it uses, and whether any of them
-        was given another meaning below the answer's cell.
+        For each answer that is defined, return the names that it uses, and how many pasts it has.
         """
         for name, text in cells.items():
             source.remember(name, text)
@@ -104,7 +103,7 @@ class Guest:
     @contextlib.contextmanager
     def _arranged(self, name: str, setting: Setting) -> Iterator[Namespace]:
         namespace = self._notebook.namespace
-        changes = self._notebook.as_written[name] if setting.as_written else {}
+        changes = {} if setting.past is None else self._notebook.pasts[name][setting.past]
         changes = changes | {served: self._remote(served) for served in setting.served}
         own = {key: namespace[key] for key in changes if key in namespace}
         namespace.update(changes)

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from autograder.kit.probe import Namespace, StepCounter, quiet
 from autograder.kit.source import reach
-from autograder.sandbox.limits import LINES_PER_STATEMENT
+from autograder.sandbox.limits import MAX_PASTS
 
 _BUILTINS = dict(vars(builtins))
 
@@ -25,13 +25,17 @@ class Step:
     binds: frozenset[str]
     is_import: bool
     is_function: bool
+    # The answer that it checks, which in grading is all that it does.
+    checks: str | None
+    max_lines: int
 
 
 class Kernel:
     def __init__(self) -> None:
         self.namespace: Namespace = {"__name__": "__main__"}
-        # For each answer: its own name and those it uses, where rebound since, with the old values.
-        self.as_written: dict[str, Namespace] = {}
+        # For each answer, the other ways that the notebook stood when the answer was written or
+        # checked: the names that it uses and that were rebound since, with their values then.
+        self.pasts: dict[str, list[Namespace]] = {}
         # The last function or module that each name held.
         self._code: Namespace = {}
         # The last function that was written out under each name.
@@ -39,40 +43,49 @@ class Kernel:
 
     def run(
         self, steps: Sequence[Step], answers: Sequence[str], announce: Callable[[int], None]
-    ) -> dict[str, tuple[list[str], bool]]:
+    ) -> dict[str, tuple[list[str], int]]:
         """`announce` gets the index of each step before it runs, in case it never returns."""
-        folder, too_early, after_cell = Path.cwd(), [], {}
+        folder, too_early = Path.cwd(), []
+        moments: dict[str, list[Namespace]] = {name: [] for name in answers}
         with quiet():
             for _, cell in itertools.groupby(enumerate(steps), lambda pair: pair[1].cell):
                 before = [self._written.get(name) for name in answers]
+                checked = set()
                 for index, step in cell:
-                    announce(index)
-                    if not self._execute(step, answers):
-                        too_early.append(index)
+                    checked.add(step.checks)
+                    if not step.checks:
+                        announce(index)
+                        if not self._execute(step, answers):
+                            too_early.append(index)
                 for name, old in zip(answers, before, strict=True):
                     if (written := self._written.get(name)) is not old:
-                        after_cell[name] = _BUILTINS | self.namespace | {name: written}
+                        moments[name].clear()
+                    if written is not old or (written and name in checked):
+                        moments[name].append(_BUILTINS | self.namespace | {name: written})
             for index in too_early:
                 if not steps[index].binds <= self.namespace.keys():
                     announce(index)
                     self._execute(steps[index], answers)
         os.chdir(folder)
         self._restore_functions()
-        uses = {}
-        for name in filter(self._code.__contains__, answers):
-            then = after_cell.get(name, {})
-            uses[name] = {*reach(name, self.namespace), *reach(name, self.namespace, then)}
-            self.as_written[name] = {
-                key: then[key]
-                for key in (uses[name] | {name}) & then.keys() & self.namespace.keys()
-                if then[key] is not self.namespace[key]
-            }
-        return {name: (sorted(uses[name]), bool(self.as_written[name])) for name in uses}
+        return {name: self._describe(name, moments[name]) for name in answers if name in self._code}
+
+    def _describe(self, name: str, moments: list[Namespace]) -> tuple[list[str], int]:
+        """The names that an answer has used, and the number of its pasts."""
+        now, pasts = self.namespace, {}
+        uses = reach(name, now)
+        for then in moments:
+            uses |= reach(name, now, then)
+            keys = sorted((uses | {name}) & then.keys() & now.keys())
+            if past := {key: then[key] for key in keys if then[key] is not now[key]}:
+                pasts[tuple((key, id(value)) for key, value in past.items())] = past
+        self.pasts[name] = list(pasts.values())[-MAX_PASTS:]
+        return sorted(uses), len(self.pasts[name])
 
     def _execute(self, step: Step, answers: Sequence[str]) -> bool:
         """Run a statement and keep the functions that it made. False if it lacked a name."""
         before = {name: self.namespace.get(name) for name in step.binds}
-        counter = StepCounter(self.namespace, LINES_PER_STATEMENT)
+        counter = StepCounter(self.namespace, step.max_lines)
         try:
             counter.run(exec, marshal.loads(step.code), self.namespace)
         except BaseException as error:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.errors import Fault
-from autograder.notebook.statements import Statement
+from autograder.notebook.program import Program
 from autograder.sandbox import limits
 from autograder.sandbox.child import Child, Crash, Serve
 from autograder.sandbox.kernel import Step
@@ -20,14 +20,25 @@ class Exhausted(Fault):
 
 
 class Run:
-    def __init__(
-        self, sandbox: Sandbox, statements: Sequence[Statement], answers: Sequence[str]
-    ) -> None:
-        self._sandbox, self._statements, self._answers = sandbox, list(statements), answers
+    def __init__(self, sandbox: Sandbox, program: Program, answers: Sequence[str]) -> None:
+        self._sandbox, self._answers = sandbox, answers
+        self._cells = {s.code.co_filename: s.cell for s in program.statements}
+        self._steps = [
+            Step(
+                code=marshal.dumps(s.code),
+                cell=s.code.co_filename,
+                binds=s.binds,
+                is_import=s.is_import,
+                is_function=s.is_function,
+                checks=s.checks,
+                max_lines=limits.LINES_IF_NEEDED if s in program.needed else limits.LINES_IF_IDLE,
+            )
+            for s in program.statements
+        ]
         self._child: Child | None = None
         self._spent = 0.0
 
-    def load(self) -> dict[str, tuple[list[str], bool]]:
+    def load(self) -> dict[str, tuple[list[str], int]]:
         """Run the notebook, and return what `Guest.load` does."""
         self.ask(None)
         return self._uses
@@ -66,21 +77,16 @@ class Run:
         """A child that has run the notebook, less any statement that takes its process down."""
         suspect = None
         while True:
-            cells = {s.code.co_filename: s.cell for s in self._statements}
-            steps = [
-                Step(marshal.dumps(s.code), s.code.co_filename, s.binds, s.is_import, s.is_function)
-                for s in self._statements
-            ]
             child = self._child = self._sandbox.start()
             try:
-                self._uses = child.ask("load", cells, steps, self._answers)
+                self._uses = child.ask("load", self._cells, self._steps, self._answers)
                 return child
             except Crash as crash:
                 self._discard()
-                if child.running is None or not 0 <= child.running < len(steps):
+                if child.running is None or not 0 <= child.running < len(self._steps):
                     raise Fault("its process stopped before any of its code ran") from None
                 if crash.limit or suspect == child.running:
-                    del self._statements[child.running]
+                    del self._steps[child.running]
                     suspect = None
                 else:
                     suspect = child.running

@@ -1,13 +1,16 @@
 """Everyday accidents in a notebook's code, and which of its statements grading runs."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder import course, exercises
 from autograder.notebook.program import plan
+from autograder.notebook.reading import read_cells
 from tests.grading import COST, WRONG_COST, exercise, grader, passed
-from tests.notebooks import cells
+from tests.notebooks import cells, notebook
 
 STUB = exercises.catalog()["cost"].stub
 USES_HALF = "def cost(X, y, theta):\n    return half(np.mean((X @ theta - y) ** 2))"
@@ -91,6 +94,19 @@ RIGHT = {
         COST.replace("(X @ theta - y) ** 2", "pow(X @ theta - y, 2)"),
         "from math import *",
     ],
+    "helper mended before its check, then reused": [
+        HALF.replace("2", "3"),
+        USES_HALF,
+        HALF,
+        "check(cost)",
+        "def half():\n    return 0",
+    ],
+    "variant timed below": [COST, f"%%timeit\n{WRONG_COST}"],
+    "answer only timed": [f"%%timeit\n{COST}"],
+    "timed value": ["H = %time 1 / 2", COST.replace("/ 2", "* H")],
+    "helper in a file": [f"%%writefile mine.py\n{HALF}", "%run mine.py", USES_HALF],
+    "pylab": ["%pylab inline", COST.replace("np.", "")],
+    "long experiment": ["H = 0\nfor _ in range(10**6):\n    H += 5e-7", COST.replace("/ 2", "* H")],
     "many open brackets": ["f(\n" * 3000 + COST],
     "lambda": ["cost = lambda X, y, theta: np.mean((X @ theta - y) ** 2) / 2"],
     "alias": [COST.replace("def cost", "def J"), "cost = J"],
@@ -108,6 +124,16 @@ RIGHT = {
 @pytest.mark.parametrize("code", RIGHT.values(), ids=RIGHT)
 def test_right_answer_keeps_its_marks(grade, code):
     assert "cost" in passed(grade(code))
+
+
+def test_cell_turned_into_text_counts_only_if_no_code_cell_answers(grade):
+    def with_text(*code):
+        file = json.loads(notebook(code))
+        file["cells"][-1]["cell_type"] = "markdown"
+        return read_cells(json.dumps(file).encode())
+
+    assert "cost" in passed(grade(with_text(STUB, COST)))
+    assert "cost" in passed(grade(with_text(COST, WRONG_COST)))
 
 
 def test_last_real_definition_counts(grade):
@@ -150,7 +176,7 @@ def test_books_statements_run_only_if_an_answer_depends_on_them():
 def test_no_figure_is_drawn_for_a_solved_notebook(chapter):
     stubs = {e.name: e.stub for e in exercises.of_chapter(chapter)}
     program = plan(cells(chapter), course.chapters()[chapter].text, stubs)
-    assert all(statement.is_definition for statement in program.statements)
+    assert all(statement.is_definition or statement.checks for statement in program.statements)
 
 
 def test_skipping_gives_the_marks_of_running_everything(grade):

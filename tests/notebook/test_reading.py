@@ -11,7 +11,7 @@ ANSWER = "def cost(X, y, θ):\n    return 0.0"
 NOTEBOOK = json.dumps(
     {
         "cells": [
-            {"cell_type": "markdown", "source": "def not_code(): pass"},
+            {"cell_type": "markdown", "source": "Write def not_code() here."},
             {"cell_type": "code", "source": ["%matplotlib inline\r\n", "!pip install numpy"]},
             {"cell_type": "code", "source": ANSWER},
         ]
