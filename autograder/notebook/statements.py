@@ -23,6 +23,8 @@ _ASIDES = {"timeit", "writefile", "markdown"}
 # A line that starts a statement of its own. A `return` there has slipped out of its function.
 _START = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
 _HEAD = re.compile(r"\s*(?:def\s+(\w+)|(\w+)\s*\(.*:\s*$|(\w+)\s*=\s*lambda)", re.MULTILINE)
+# `%time` only wraps what follows it, which may use a function's own variables.
+_TIME = re.compile(r"(^ *|= *)%time +", re.MULTILINE)
 # How many pieces of one cell may be joined, in all, to close its brackets and strings.
 _JOINS = 300
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -34,7 +36,7 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 class Statement:
     """One top-level statement. `cell` is the text that its line numbers refer to.
 
-    An `aside` is code that Jupyter would not have run here, and that any other overrides.
+    An `aside` is overridden by any other code: it is empty, or Jupyter would not have run it here.
     """
 
     node: ast.stmt
@@ -160,7 +162,7 @@ def _read(text: str) -> tuple[Statement | Broken, ...]:
         from IPython.core.inputtransformer2 import TransformerManager
 
         try:
-            return tuple(_compile(TransformerManager().transform_cell(text)))
+            return tuple(_compile(TransformerManager().transform_cell(_TIME.sub(r"\1", text))))
         except Exception:  # Its tokenizer has errors of its own; the first says most.
             raise problem from None
 
@@ -176,7 +178,16 @@ def _compile(text: str) -> Iterator[Statement | Broken]:
             # A type hint whose name was never imported is no reason to lose a function.
             flags = __future__.annotations.compiler_flag
             code = compile(ast.Module([node], []), name, "exec", flags)
-            yield Statement(node, code, text, source)
+            yield Statement(node, code, text, source, aside=_is_empty(node))
+
+
+def _is_empty(node: ast.stmt) -> bool:
+    """Whether it is a function with nothing in it but `pass`, `...` or a docstring."""
+    return isinstance(node, ast.FunctionDef) and all(
+        isinstance(getattr(inner, "value", inner), ast.Pass | ast.Constant)
+        and not isinstance(inner, ast.Return)
+        for inner in node.body
+    )
 
 
 def _mended(node: ast.stmt) -> list[ast.stmt]:
@@ -193,13 +204,12 @@ def _mended(node: ast.stmt) -> list[ast.stmt]:
 
 def _magic(node: ast.stmt) -> tuple[str, str] | None:
     """The name and the argument of a magic such as `%time`, once IPython has made a call of it."""
-    match node.value if isinstance(node, ast.Expr | ast.Assign) else None:
+    match node.value if isinstance(node, ast.Expr) else None:
         case ast.Call(
             ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
             [ast.Constant(str(name)), *_, ast.Constant(str(body))],
         ):
-            targets = [ast.unparse(target) for target in getattr(node, "targets", [])]
-            return name, " = ".join([*targets, body])
+            return name, body
     return None
 
 

@@ -105,6 +105,10 @@ RIGHT = {
     "answer only timed": [f"%%timeit\n{COST}"],
     "timed value": ["H = %time 1 / 2", COST.replace("/ 2", "* H")],
     "helper in a file": [f"%%writefile mine.py\n{HALF}", "%run mine.py", USES_HALF],
+    "timed in the body": [
+        "def cost(X, y, t):\n    %time e = X @ t - y\n    return e @ e / 2 / len(y)"
+    ],
+    "empty definition below": [COST, "def cost(X, y, theta):\n    pass"],
     "pylab": ["%pylab inline", COST.replace("np.", "")],
     "long experiment": ["H = 0\nfor _ in range(10**6):\n    H += 5e-7", COST.replace("/ 2", "* H")],
     "many open brackets": ["f(\n" * 3000 + COST],
