@@ -1,11 +1,15 @@
 """The reference answers, one module per chapter. Each stands alone and needs only NumPy."""
 
-from solutions.ch01_hypothesis import *  # noqa: F403
-from solutions.ch02_cost import *  # noqa: F403
-from solutions.ch03_update_rules import *  # noqa: F403
-from solutions.ch04_vectorized import *  # noqa: F403
-from solutions.ch05_descent import *  # noqa: F403
-from solutions.ch06_scaling import *  # noqa: F403
-from solutions.ch07_learning_rate import *  # noqa: F403
-from solutions.ch08_polynomials import *  # noqa: F403
-from solutions.ch09_generalizing import *  # noqa: F403
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+_MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+
+
+def __getattr__(name: str) -> Any:
+    """`solutions.cost` is the `cost` of whichever module has one, so chapters need no listing."""
+    for module in _MODULES:
+        if hasattr(module, name):
+            return getattr(module, name)
+    raise AttributeError(f"no file in solutions/ defines {name}. Check its spelling, or add it.")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 
@@ -16,6 +17,24 @@ POINTS, REFERENCE, DECLARATION, CELL = (
 SOLUTIONS, EXERCISES = "solutions/ch09_generalizing.py", "autograder/exercises/ch09_generalizing.py"
 CHAPTER = "chapters/09_generalizing.md"
 RIGHT = REFERENCE.replace(": Matrix", "").replace(": Vector", "").replace(" -> Vector", "")
+WITH_HELPER = "def diag(v):\n    return np.diag(v)\n" + REFERENCE.replace("np.diag", "diag")
+# What a build does first, for one chapter. `python -c` finds the copy in the current folder.
+FIRST_CHECKS = [
+    sys.executable,
+    "-c",
+    """
+import sys
+from autograder import course, errors, exercises
+from autograder.publish.expansion import solved
+number = int(sys.argv[1])
+try:
+    solved(course.chapters()[number])
+    exercises.verify([number])
+except errors.CourseError as error:
+    sys.exit(str(error))
+print(*(exercise.name for exercise in exercises.of_chapter(number)))
+""",
+]
 
 
 def edit(file, old, new):
@@ -43,6 +62,8 @@ def test_edits_reach_the_build(edited):
     output = run("build", cwd=edited)
     assert f"Using the course in {edited}" in output
     assert "WARNING" not in output
+    (notice,) = [line for line in output.splitlines() if "_toc.yml" in line]
+    assert notice.startswith("chapters/07_learning_rate.md is left out")
     built = edited / "_build"
     assert not list(built.rglob("07_learning_rate*"))
     assert "def ridge(X, y, penalty)" in (built / "notebooks/09_generalizing.ipynb").read_text()
@@ -68,20 +89,66 @@ def test_edits_reach_grading(edited, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new", "named"),
+    ("file", "old", "new", "advice"),
     [
-        (SOLUTIONS, "D = np.diag(", "D = np.diag((", SOLUTIONS),
-        (SOLUTIONS, "D = np.diag(", "D = np.diagonl(", SOLUTIONS),
-        (EXERCISES, "solutions.ridge", "solutions.rigde", EXERCISES),
-        (EXERCISES, '{"penalty"', '{"penlty"', EXERCISES),
-        (EXERCISES, "rng.uniform(0.5, 5)", "rng.unifrom(0.5, 5)", EXERCISES),
-        (EXERCISES, "yield family, problem |", "yield problem |", EXERCISES),
-        (EXERCISES, 'section="ridge"', 'section="rigde"', EXERCISES),
-        (EXERCISES, "penalty * np.eye(", "penalty * np.eyes(", EXERCISES),
-        (EXERCISES, "0), [1, 2])", "0), [2, 1])", EXERCISES),
-        (CHAPTER, "\nridge\n", "\nrigde\n", CHAPTER),
+        (SOLUTIONS, "D = np.diag(", "D = np.diag((", "never closed"),
+        (SOLUTIONS, "D = np.diag(", "D = np.diagonl(", "Mend the reference"),
+        (SOLUTIONS, "D = np.diag(", "D = math.e * np.diag(", "np and nothing else"),
+        (SOLUTIONS, REFERENCE, WITH_HELPER, "np and nothing else"),
+        (
+            SOLUTIONS,
+            "return np.linalg.solve(X.T @ X + p",
+            "np.linalg.solve(X.T @ X + p",
+            "a return",
+        ),
+        (EXERCISES, "solutions.ridge", "solutions.rigde", "no file in solutions/ defines rigde"),
+        (EXERCISES, "ridge, 4, ", "ridge, ", "Exercise(reference, points, cases)"),
+        (EXERCISES, '{"penalty"', '{"penlty"', "a value for every parameter"),
+        (EXERCISES, "rng.uniform(0.5, 5)", "rng.unifrom(0.5, 5)", "cannot be drawn"),
+        (EXERCISES, "rng.uniform(0.5, 5)", "np.random.uniform(0.5, 5)", "from rng"),
+        (EXERCISES, "yield family, problem |", "yield problem |", 'yield "general", {'),
+        (EXERCISES, 'section="ridge"', 'section="rigde"', "above a heading"),
+        (EXERCISES, "penalty * np.eye(", "penalty * np.eyes(", "Correct the name"),
+        (EXERCISES, "penalty * np.eye(", "(penalty if penalty < 3 else pnlty) * np.eye(", "pnlty"),
+        (EXERCISES, "np.eye(X.shape[1])", "np.eye(X.shape[2])", "only raises"),
+        (EXERCISES, "", "ridge.inherit(choose_degree, lambda f, X, y, p: f(X, why))", "why"),
+        (CHAPTER, "\nridge\n", "\nrigde\n", "no exercise named"),
+        (CHAPTER, "import numpy as np", "import numpy", "Add 'import numpy as np' to"),
+        (CHAPTER, "import check, ", "import ", "Add 'from autograder.kit import check' to"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_slip_gets_an_error_that_names_its_file_and_the_fix(edited, file, old, new, advice):
+    edit(edited / file, old, new)
+    (error,) = run("9", cwd=edited, start=FIRST_CHECKS, succeeds=False).splitlines()
+    assert file in error
+    assert advice in error
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("0), [1, 2])", "0), [2, 1])", "the reference fails a test"),
+        ("least_squares(ridge)", "least_squares(rigde)", "rigde, which is no exercise"),
+        ("least_squares(ridge)", "least_squares()", "Mend the test."),
     ],
 )
-def test_slip_gets_an_error_that_names_its_file(edited, file, old, new, named):
-    edit(edited / file, old, new)
-    assert named in run("build", cwd=edited, succeeds=False).splitlines()[-1]
+def test_faulty_test_stops_the_build(edited, old, new, advice):
+    edit(edited / EXERCISES, old, new)
+    error = run("build", cwd=edited, succeeds=False).splitlines()[-1]
+    assert EXERCISES in error
+    assert advice in error
+    assert "by hand" not in error
+
+
+def test_new_chapter_needs_only_its_three_files_and_its_line(tmp_path):
+    copy = copy_course(tmp_path / "course")
+    arrays = "import numpy as np\nfrom solutions.arrays import Matrix, Vector\n"
+    (copy / "solutions/ch10_ridge.py").write_text(arrays + REFERENCE, "utf-8")
+    imports = "import numpy as np\nimport solutions\nfrom autograder.exercises import Exercise\n"
+    (copy / "autograder/exercises/ch10_ridge.py").write_text(imports + DECLARATION, "utf-8")
+    first = "```{code-cell}\nimport numpy as np\nfrom autograder.kit import (\n    check,\n)\n```\n"
+    (copy / "chapters/10_ridge.md").write_text(f"# 10. Ridge\n\n{first}\n{CELL}", "utf-8")
+    last = "      - file: chapters/09_generalizing\n"
+    edit(copy / "_toc.yml", last, f"{last}      - file: chapters/10_ridge\n")
+    assert run("10", cwd=copy, start=FIRST_CHECKS) == "ridge\n"

@@ -2,7 +2,8 @@
 
 from autograder.exercises.declaration import Exercise
 from autograder.exercises.discovery import catalog, modules, of_chapter, points_of
-from autograder.exercises.publishing import bare_spec, freeze, public_spec, spec_named, verify
+from autograder.exercises.publishing import bare_spec, freeze, public_spec, spec_named
+from autograder.exercises.verification import verify
 
 __all__ = [
     "Exercise",

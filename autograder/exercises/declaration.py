@@ -20,6 +20,11 @@ Function = Callable[..., Any]
 # Yields (family, values by name). An exercise takes the values that its parameters name.
 Cases = Callable[[np.random.Generator], Iterable[tuple[str, dict[str, Any]]]]
 
+ONLY_NP = (
+    "A reference also runs in a notebook, so it may use np and nothing else from its module. "
+    "Put any helper or import inside it."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Exercise(KnownMistakes):
@@ -84,12 +89,21 @@ class Exercise(KnownMistakes):
 
     def _draw(self, rng: np.random.Generator) -> list[tuple[str, dict[str, Any]]]:
         try:
-            return [(family, dict(values)) for family, values in self.cases(rng)]
+            drawn = list(self.cases(rng))
         except Exception as error:
             raise CourseError(
                 f"{self.file}: the cases of {self.name} cannot be drawn ({error}). "
-                "Yield a family and a dict of values for each."
+                "Mend the function that yields them."
             ) from error
+        for each in drawn:
+            match each:
+                case (str(), dict()):
+                    continue
+            raise CourseError(
+                f"{self.file}: a case of {self.name} is not a family followed by its values. "
+                'Write each as: yield "general", {"name": value, ...}'
+            )
+        return drawn
 
     @cached_property
     def _parameters(self) -> list[inspect.Parameter]:
@@ -105,9 +119,11 @@ class Exercise(KnownMistakes):
         arguments = {p.name: values[p.name] for p in self._parameters if p.name in values}
         (outcome,) = observe(self.reference, {}, [tuple(arguments.values())], self.rules)
         if failure := outcome.failure:
+            advice = f"Mend the reference, or the case in {self.file}."
             raise CourseError(
                 f"{self.solution_file}: {self.name} raises {failure.kind} on its "
-                f"{family} case ({failure.text}). Mend the reference, or the case in {self.file}."
+                f"{family} case ({failure.text}). "
+                + (f"Check the spelling. {ONLY_NP}" if failure.kind == "NameError" else advice)
             )
         facts = {k: v for k, v in values.items() if k not in arguments} if self.accept else {}
         return Case(family, arguments, outcome.value, facts)

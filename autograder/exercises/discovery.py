@@ -53,4 +53,9 @@ def _import(name: str) -> ModuleType:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         last = [f for f in frames if re.search(r"[\\/]ch\d\w*\.py$", f.filename)][-1]
-        raise CourseError(f"{last.filename}, line {last.lineno}: {error}") from error
+        # Python names the last argument as the missing one, whichever was left out.
+        short = str(error).startswith("Exercise.__init__() missing")
+        why = (
+            "an argument is missing. Write Exercise(reference, points, cases)." if short else error
+        )
+        raise CourseError(f"{last.filename}, line {last.lineno}: {why}") from error

@@ -1,19 +1,13 @@
-"""From declarations to what students receive, and the checks that come first."""
+"""From declarations to what students receive."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from autograder import course
-from autograder.errors import CourseError
 from autograder.exercises.declaration import Exercise
 from autograder.exercises.discovery import catalog, of_chapter
-from autograder.kit import judge
-from autograder.kit.probe import Namespace, observe
-from autograder.kit.source import run_cell
 from autograder.kit.spec import Reading, Spec
 
 
@@ -58,48 +52,6 @@ def freeze(folder: Path, chapters: Iterable[int]) -> None:
     for number in chapters:
         for exercise in of_chapter(number):
             (folder / f"{exercise.name}.json").write_text(public_spec(exercise).to_json(), "utf-8")
-
-
-def verify(chapters: Iterable[int]) -> None:
-    """Refuse a reference that fails its own checks, and a known mistake that passes them."""
-    for number in chapters:
-        namespace: Namespace = {"np": np}
-        for exercise in of_chapter(number):
-            if problem := _problem(exercise, namespace):
-                raise CourseError(f"{exercise.file}: {exercise.name} {problem}")
-
-
-def _problem(exercise: Exercise, namespace: Namespace) -> str | None:
-    spec = bare_spec(exercise)
-    families = {case.family for case in spec.cases}
-    if not isinstance(spec.points, int | float) or spec.points <= 0:
-        return f"has {spec.points!r} points. Give it a positive number."
-    if not families - judge.EDGES.keys():
-        return "has no cases but edges. Give it some of the family 'general'."
-    if spec.vectorized and not {judge.GENERAL, judge.LARGE} <= families:
-        return "is vectorized, so it needs cases of the families 'general' and 'large'."
-    if spec.section and spec.section not in spec.readings:
-        return f"points to the section {spec.section!r}. Put that label above a heading."
-    # The text is run as a notebook would run it, where nothing but `np` has been imported.
-    run_cell(exercise.solution, namespace)
-    outcomes = observe(namespace[spec.name], namespace, [c.args for c in spec.cases], spec.rules)
-    marks = judge.mark(spec, spec.cases, outcomes)
-    if marks.share < 1:
-        errors = [outcome.failure.text for outcome in outcomes if outcome.failure]
-        why = errors[0] if errors else ", ".join(sorted(marks.faults)) or "not accepted"
-        return f"fails its own checks ({why}). Mend it in {exercise.solution_file}."
-    for mistake in exercise.own:
-        if not mistake.hint:
-            return f"has a mistake without a hint, {mistake.kind}. Give it a docstring."
-        outcomes = observe(mistake.function, {}, [c.args for c in spec.cases], spec.rules)
-        failures = [outcome.failure for outcome in outcomes if outcome.failure]
-        if len(failures) == len(outcomes):
-            return (
-                f"has a mistake, {mistake.kind}, that always raises ({failures[0].text}). Mend it."
-            )
-        if judge.mark(spec, spec.cases, outcomes).share == 1:
-            return f"cannot tell the mistake {mistake.kind} from a right answer. Add a case."
-    return None
 
 
 @cache

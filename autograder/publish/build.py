@@ -12,6 +12,7 @@ from autograder.errors import CourseError
 from autograder.plugin import has_tests
 from autograder.publish import (
     execution,
+    expansion,
     folder,
     gradescope,
     handouts,
@@ -35,6 +36,8 @@ def build(
     if not edition.chapters:
         raise CourseError("There is no chapter to build. Check --through and _toc.yml.")
     chromium = pdf.find_chromium() if with_pdf else None
+    for notice in expansion.notices():
+        say(notice)
     # An author's slip should be reported before anything slow starts.
     for chapter in edition.chapters:
         notebooks.instructors(chapter, edition)

@@ -3,11 +3,13 @@
 The site, the students' notebooks and the nbgrader course are all made from that notebook.
 """
 
+import re
+
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder import exercises
+from autograder import course, exercises
 from autograder.course import Chapter
 from autograder.errors import CourseError
 from autograder.exercises import Exercise, stubs
@@ -15,6 +17,11 @@ from autograder.exercises import Exercise, stubs
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
+}
+# What every answer and its check rely on, and how to tell that a chapter has it.
+_IMPORTS = {
+    "import numpy as np": r"^import [^#\n]*\bnumpy as np\b",
+    "from autograder.kit import check": r"^from autograder\.kit import (\([^)]*|[^#\n]*)\bcheck\b",
 }
 
 
@@ -32,6 +39,7 @@ def solved(page: Chapter) -> NotebookNode:
             name = cell.source.strip()
             if name not in waiting:
                 raise CourseError(f"{page.path}, line {line}: {_why_not(name, page)}")
+            _require_imports(notebook.cells, f"{page.path}, line {line}")
             cells = _answer_and_check(waiting.pop(name))
         for new in cells:
             new.metadata.line = line
@@ -44,6 +52,16 @@ def solved(page: Chapter) -> NotebookNode:
     return notebook
 
 
+def notices() -> list[str]:
+    """A line for each chapter with exercises that `_toc.yml` leaves out, by choice or by a slip."""
+    listed = {page.path for page in course.pages()}
+    return [
+        f"chapters/{path.name} is left out, with its exercises. To include it, list it in _toc.yml."
+        for path in sorted((course.root() / "chapters").glob("[0-9]*.md"))
+        if path not in listed and re.search(r"tags:.*\bexercise\b", path.read_text("utf-8"))
+    ]
+
+
 def exercise_of(cell: NotebookNode) -> Exercise | None:
     """The exercise that this is the answer cell of."""
     grading = cell.metadata.get("nbgrader", {})
@@ -52,6 +70,15 @@ def exercise_of(cell: NotebookNode) -> Exercise | None:
 
 def is_check(cell: NotebookNode) -> bool:
     return bool(cell.metadata.get("nbgrader", {}).get("grade"))
+
+
+def _require_imports(above: list[NotebookNode], where: str) -> None:
+    code = "\n".join(cell.source for cell in above if cell.cell_type == "code")
+    if missing := [line for line, sign in _IMPORTS.items() if not re.search(sign, code, re.M)]:
+        raise CourseError(
+            f"{where}: students would get a NameError in this exercise. "
+            f"Add {' and '.join(map(repr, missing))} to a code cell above it."
+        )
 
 
 def _answer_and_check(exercise: Exercise) -> list[NotebookNode]:

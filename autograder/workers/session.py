@@ -8,6 +8,7 @@ from dataclasses import asdict
 import pytest
 
 from autograder import course, exercises
+from autograder.errors import Fault
 from autograder.plugin import Marks, Notebook, has_tests
 from autograder.sandbox.sandbox import Sandbox
 from autograder.workers.jobs import Job, Result, needs_review
@@ -43,10 +44,22 @@ class _Stream(Marks):
             self._send(self._grade(session, job))
         return True
 
+    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        error = call.excinfo and call.excinfo.value
+        if isinstance(error, pytest.FixtureLookupError):
+            self._slip = (
+                f"{node.name} asks for {error.argname}, which is no exercise or fixture. "
+                "Name its parameter after the exercise that it tests."
+            )
+        elif isinstance(node, pytest.Function) and not isinstance(error, Fault):
+            self._slip = f"{node.name} raises {error!r}. Mend the test."
+
     def _fault_of_tests(self, session: pytest.Session, chapter: int) -> str | None:
         """An author's test that the reference fails would cost the whole class its marks."""
-        declared = exercises.of_chapter(chapter)
+        declared, self._slip = exercises.of_chapter(chapter), ""
         result = self._grade(session, Job(0, chapter, [exercise.solution for exercise in declared]))
+        if result["reason"] and self._slip:
+            return f"{declared[0].file}: {self._slip}"
         failed = [e for e in result["exercises"] if e["status"] != "passed"]
         causes = [f"{e['name']}: {e['message']}" for e in failed] or [result["reason"]]
         return causes[0] and f"{declared[0].file}: the reference fails a test there. {causes[0]}"
