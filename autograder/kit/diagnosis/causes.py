@@ -41,6 +41,7 @@ def _layers(answer: Answer, pairs: Sequence[Pair]) -> Iterator[list[Finding]]:
     yield plumbing.hard_coded(answer, results)
     if isinstance(results[0], Failure) and errors.is_in_place(results[0]):
         yield [errors.located(errors.IN_PLACE, results[0])]
+    yield plumbing.caret_in_default(answer)
     yield search.certain()
     if recognized := known.recognize(answer, results):
         yield search.sharpened(recognized)

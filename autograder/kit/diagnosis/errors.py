@@ -4,6 +4,9 @@ import ast
 import difflib
 import re
 
+import numpy as np
+
+from autograder.kit import judge
 from autograder.kit.diagnosis.answer import Answer, at_line
 from autograder.kit.diagnosis.rules import finding_of
 from autograder.kit.diagnosis.rules_arithmetic import power_for_caret
@@ -12,12 +15,22 @@ from autograder.kit.verdict import Finding
 
 FUNCTIONS, SHAPES = "python-functions", "numpy-shapes"
 _MODULES = {"np", "numpy", "math", "plt", "pd", "itertools", "random", "scipy"}
+# NumPy's names that are used without being called. Others, such as size, may be a lost variable.
+_UNCALLED = re.compile(r"[A-Z]\w+|linalg|inf|nan|pi|newaxis|[cr]_")
+_TESTS_FOR_ZERO = re.compile(r"\bif\b.*([=!]=|[<>]=? *(0|1e-)|\bnot\b)|\bor 1\b")
 
 IN_PLACE = Finding(
     "integer-in-place",
     "An operator such as -= or /= writes its result into the array on its left, and an array of "
     "integers cannot hold decimals.",
     "numpy-integers",
+)
+_IF_ON_SPREADS = Finding(
+    "constant-column",
+    "Python's if needs one True or False, but a test on an array gives one for each entry, here "
+    "for each column. Some columns may be constant and others not. How can you change only the "
+    "entries that are 0?",
+    "constant-columns",
 )
 # What an exception's name and text may hold, what that means, and where to read. The first counts.
 _MEANINGS = [
@@ -78,8 +91,14 @@ _MEANINGS = [
     ("'list'|multiply sequence", "A Python list does not do what a NumPy array does.", SHAPES),
     ("AttributeError", "This kind of value has nothing of that name. Check the spelling.", None),
     (
-        "Cannot interpret|data type",
+        r"Cannot interpret|data type|(stack|concatenate|array)\(\) (takes|got multiple)",
         "NumPy takes a shape, or a list of arrays, as one argument in brackets of its own.",
+        "numpy-building",
+    ),
+    (
+        "only integer scalar arrays",
+        "An array stands where one whole number is wanted, such as an axis or an index. Arrays "
+        "that are to be joined go in as one argument, in brackets of their own.",
         "numpy-building",
     ),
     ("argument", "A function is called with arguments that it does not take.", FUNCTIONS),
@@ -131,6 +150,9 @@ def cause(answer: Answer, failure: Failure, steps: int) -> Finding | None:
     if removal and any(f"{name}.{removal[1]}(" in failure.quote for name in given):
         text = f"An array has no {removal[1]}, and on a list it would change the caller's data."
         return located(Finding("mutates-argument", text, "numpy-copies"), failure)
+    scales = any(case.family == judge.CONSTANT_COLUMN for case in answer.spec.cases)
+    if scales and "truth value" in failure.text and _TESTS_FOR_ZERO.search(failure.quote):
+        return located(_IF_ON_SPREADS, failure)
     if re.search(r"bitwise_xor|for \^", failure.text):
         return located(finding_of(power_for_caret), failure)
     return None
@@ -176,23 +198,37 @@ def _unknown_name(answer: Answer, failure: Failure) -> Finding:
         )
         return Finding("undefined-exercise", text)
     if name in _MODULES:
-        return Finding(
-            "missing-import", f"{name} has not been imported. Import it, or run the cell that does."
+        text = f"{name} has not been imported. Import it or, in a notebook, run the cell that does."
+        return Finding("missing-import", text)
+    calls = [node.func for _, node in answer.nodes() if isinstance(node, ast.Call)]
+    is_called = any(isinstance(func, ast.Name) and func.id == name for func in calls)
+    if (is_called or _UNCALLED.fullmatch(name)) and (home := _home_in_numpy(name)):
+        text = (
+            f"Nothing is called {name} here, but NumPy has that name. Write "
+            f"{home.replace('numpy', 'np')}.{name}, or import it: from {home} import {name}"
         )
+        return Finding("undefined-name", text)
     variables = [variable for code in answer.written for variable in code.variables]
     close = [variable for variable in variables if variable.lower() == name.lower()]
     close += difflib.get_close_matches(name, variables, n=1, cutoff=0.8)
     if close and not name.startswith(f"{close[0]}_"):
         return Finding("undefined-name", f"Nothing is called {name}. Do you mean {close[0]}?")
-    calls = [node.func for _, node in answer.nodes() if isinstance(node, ast.Call)]
-    if any(isinstance(func, ast.Name) and func.id == name for func in calls):
-        text = f"No function is called {name}. Is it NumPy's, or in a cell that has not been run?"
+    if is_called:
+        text = (
+            f"No function is called {name}. Check the spelling. If that is right, its def or its "
+            "import has to run before your function does."
+        )
         return Finding("undefined-name", text, FUNCTIONS)
     text = (
         f"{name} is not a parameter, and your function never sets it. A function should get all "
         "that it needs from its parameters, not from the rest of the notebook."
     )
     return Finding("uses-global", text, FUNCTIONS)
+
+
+def _home_in_numpy(name: str) -> str | None:
+    modules = (np, np.linalg, np.polynomial, np.random)
+    return next((module.__name__ for module in modules if name in module.__all__), None)
 
 
 def syntax(error: SyntaxError, line: int) -> Finding:

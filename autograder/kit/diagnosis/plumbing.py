@@ -12,7 +12,8 @@ from autograder.kit.diagnosis import known, search
 from autograder.kit.diagnosis.answer import Answer, Written
 from autograder.kit.diagnosis.errors import FUNCTIONS
 from autograder.kit.diagnosis.results import Result, Results, alike, results_of, telling
-from autograder.kit.diagnosis.rules import called, names_in, unread
+from autograder.kit.diagnosis.rules import called, finding_of, names_in, unread
+from autograder.kit.diagnosis.rules_arithmetic import power_for_caret
 from autograder.kit.probe import Failure
 from autograder.kit.verdict import Finding
 
@@ -161,6 +162,15 @@ def shared_default(answer: Answer) -> list[Finding]:
                 )
                 finding = Finding("accumulator-not-reset", text, FUNCTIONS)
                 return [answer.pointing(finding, code, default.lineno)]
+    return []
+
+
+def caret_in_default(answer: Answer) -> list[Finding]:
+    """A default is worked out when the `def` runs, so no edit of the body can show this."""
+    for code in answer.written:
+        for node in ast.walk(code.tree.args):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
+                return [answer.pointing(finding_of(power_for_caret), code, node.lineno)]
     return []
 
 

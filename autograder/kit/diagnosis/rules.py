@@ -101,6 +101,11 @@ def operands(call: ast.Call) -> list[ast.expr]:
     return call.args
 
 
+def makes_list(value: ast.expr) -> bool:
+    lists = ast.List | ast.ListComp
+    return called(value) == "list" or isinstance(getattr(value, "left", value), lists)
+
+
 def numpy_call(name: str, *args: ast.expr, keywords: str = "") -> str:
     return f"__np.{name}({', '.join([*map(text, args), keywords])})"
 

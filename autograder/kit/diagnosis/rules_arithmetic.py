@@ -9,6 +9,7 @@ from autograder.kit.diagnosis.rules import (
     Proof,
     Propose,
     called,
+    makes_list,
     names_in,
     numpy_call,
     operands,
@@ -190,7 +191,7 @@ def _growing(node: ast.Name, code: Written) -> set[str]:
     barred = set()
     for statement in code.nodes:
         match statement:
-            case ast.Assign([ast.Name(name)], value) if _makes_list(value):
+            case ast.Assign([ast.Name(name)], value) if makes_list(value):
                 barred.add(name)
             case ast.Attribute(ast.Name(name), "append" | "extend" | "insert"):
                 barred.add(name)
@@ -200,11 +201,6 @@ def _growing(node: ast.Name, code: Written) -> set[str]:
         case ast.Assign([target], value):
             barred.update(set(names_in(target)[:1]) & set(names_in(value)))
     return barred
-
-
-def _makes_list(value: ast.expr) -> bool:
-    lists = ast.List | ast.ListComp
-    return called(value) == "list" or isinstance(getattr(value, "left", value), lists)
 
 
 @rule("missing-1-over-m", None, Proof.NONE)

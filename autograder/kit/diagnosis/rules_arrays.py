@@ -7,6 +7,7 @@ from autograder.kit.diagnosis.rules import (
     Edits,
     Proof,
     called,
+    makes_list,
     names_in,
     numpy_call,
     operands,
@@ -70,6 +71,21 @@ def kept_apart(node: ast.AST, code: Written) -> Edits:
     match node:
         case ast.Call(ast.Attribute(items, "append"), [ast.Name(name)]):
             yield f"{text(items)}.append(__np.copy({name}))"
+
+
+@rule("adds-instead-of-joining", "numpy-building", Proof.SHARP)
+def joined(node: ast.AST, code: Written) -> Edits:
+    """A + joins two lists, but between a list and an array it does arithmetic, entry by entry."""
+    match node:
+        case ast.BinOp(left, ast.Add(), right) if _is_list(left, code) or _is_list(right, code):
+            yield f"__np.hstack([{text(left)}, {text(right)}])"
+
+
+def _is_list(node: ast.expr, code: Written) -> bool:
+    """Whether this is written as a list, or is a variable that is given one."""
+    assignments = [each for each in code.nodes if isinstance(each, ast.Assign)]
+    given = [each.value for each in assignments if text(each.targets[0]) == text(node)]
+    return any(map(makes_list, [node, *given]))
 
 
 @rule("intercept-twice", "column-of-ones")

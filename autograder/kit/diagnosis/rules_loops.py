@@ -68,6 +68,22 @@ def add_to_total(node: ast.AST, code: Written) -> Edits:
             ):
                 moved = [*before, statement, altered(loop, body=rest), *after]
                 yield Moved(altered(node, body=moved), statement)
+    yield from _started_at_zero(node)
+
+
+def _started_at_zero(node: ast.AST) -> Edits:
+    """Make a total of a variable that is first set in a loop and is read after it."""
+    for before, loop, after in _loops(node):
+        wanted = {name for statement in after for name in names_in(statement, ast.Load)}
+        wanted = wanted.difference(*map(_changed_in, before))
+        for statement in loop.body:
+            match statement:
+                case ast.Assign([ast.Name(name) as total], value) if name in wanted:
+                    zero = altered(statement, value=ast.copy_location(ast.Constant(0), value))
+                    added = ast.copy_location(ast.AugAssign(total, ast.Add(), value), statement)
+                    body = [added if each is statement else each for each in loop.body]
+                    moved = [*before, zero, altered(loop, body=body), *after]
+                    yield Moved(altered(node, body=moved), statement)
 
 
 @rule("accumulator-overwritten", LOOPS, Proof.SHARP)

@@ -16,7 +16,11 @@ J = "np.mean((X @ theta - y) ** 2) / 2"
 SIGNATURES = {
     "cost": "X, y, theta",
     "gradient": "X, y, theta",
+    "add_intercept": "features",
+    "has_converged": "costs, tolerance=10^-3",
+    "mean_normalize": "features",
     "normal_equation": "X, y",
+    "unscale_theta": "theta, mu, s",
     "standardize": "features",
     "vectorized_step": "X, y, theta, alpha",
 }
@@ -35,7 +39,11 @@ def told(name, body, above="", **variables):
         (f"raise NotImplementedError()\nreturn {J}", "leftover-placeholder", 2, "still there"),
         ("return np.mean(residuals(X, y, theta) ** 2) / 2", "undefined-exercise", 2, "paste your"),
         ("error = X @ theta - y\nreturn eror @ error", "undefined-name", 3, "mean error?"),
-        ("return sqrt(y @ y)", "undefined-name", 2, "No function is called sqrt"),
+        ("return sqrt(y @ y)", "undefined-name", 2, "Write np.sqrt,"),
+        ("return solve(X, y)", "undefined-name", 2, "from numpy.linalg import solve"),
+        ("return Polynomial.fit(y, y, 1)", "undefined-name", 2, "np.polynomial.Polynomial"),
+        ("return halve(y @ y)", "undefined-name", 2, "its def or its import"),
+        ("return y @ y / size", "uses-global", 2, "size is not a parameter"),
         ("return math.fsum(y)", "missing-import", 2, "math has not been imported"),
         ("for e in X @ theta - y:\n    J += e * e\nreturn J", "unset-variable", 3, "J is used"),
         ("return y.pop() + X @ theta", "mutates-argument", 2, "An array has no pop"),
@@ -100,6 +108,53 @@ def test_right_formula_that_misses_an_edge_is_told_that_it_keeps_points(body, ki
 def test_division_by_no_spread_is_found_beside_a_wrong_formula():
     body = "mu, v = features.mean(0), features.var(0)\nreturn (features - mu) / v, mu, v"
     assert told("standardize", body).mistakes == ("variance-not-std", "constant-column")
+
+
+@pytest.mark.parametrize("name", ["mean_normalize", "standardize"])
+@pytest.mark.parametrize("guard", ["if s == 0: s = 1", "s = s if s > 0 else 1", "s = s or 1"])
+def test_if_on_the_array_of_spreads_is_explained(name, guard):
+    spread = "np.std" if name == "standardize" else "np.ptp"
+    body = f"mu, s = features.mean(0), {spread}(features, 0)\n{guard}\n"
+    result = told(name, body + "return (features - mu) / s, mu, s")
+    assert (result.mistakes, result.line) == (("constant-column",), 3)
+    assert "needs one True or False" in result.message
+    assert [reading.label for reading in result.readings] == ["constant-columns"]
+
+
+def test_other_test_of_an_array_is_not_blamed_on_constant_columns():
+    assert "constant-column" not in told("mean_normalize", "return max(features)").mistakes
+
+
+@pytest.mark.parametrize("join", ["column_stack", "hstack", "concatenate"])
+def test_arrays_joined_without_their_brackets_lead_to_building_arrays(join):
+    result = told("add_intercept", f"return np.{join}(np.ones(len(features)), features)")
+    assert [reading.label for reading in result.readings] == ["numpy-building"]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("unscale_theta", "w = theta[1:] / s\nreturn [theta[0] - w @ mu] + w"),
+        ("unscale_theta", "b = [theta[0] - theta[1:] / s @ mu]\nreturn b + theta[1:] / s"),
+        ("gradient", "e = (X @ theta - y) / len(y)\nreturn [e @ X[:, 0]] + e @ X[:, 1:]"),
+    ],
+)
+def test_list_plus_array_is_told_that_it_adds(name, body):
+    result = told(name, body)
+    assert (result.mistakes, result.line) == (("adds-instead-of-joining",), 3)
+
+
+def test_total_that_is_never_started_and_never_added_to_is_named():
+    body = "w = theta[1:] / s\nfor j in range(len(w)):\n    shift = w[j] * mu[j]\n"
+    result = told("unscale_theta", body + "return [theta[0] - shift, *w]")
+    assert (result.mistakes, result.line) == (("accumulator-overwritten",), 4)
+
+
+def test_caret_in_a_default_is_named():
+    result = told(
+        "has_converged", "return len(costs) > 1 and 0 <= costs[-2] - costs[-1] < tolerance"
+    )
+    assert (result.mistakes, result.line) == (("caret-power",), 1)
 
 
 def test_unknown_cause_is_admitted_and_comes_with_the_inputs():
