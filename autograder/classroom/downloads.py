@@ -71,6 +71,12 @@ class Download:
 def sort_out(files: list[File], source: Path, usernames: Collection[str] = ()) -> Download:
     """Give each file to its student. `usernames`, from the gradebook, help with Blackboard."""
     files = _without_loose_litter(files)
+    if source.is_dir():
+        # One student's folder out of a download. Canvas's pattern is too loose to overrule others.
+        own = source.resolve().name
+        named = [replace(file, path=f"{own}/{file.path}") for file in files]
+        if (lms := _system(named)) and not (lms == CANVAS and _system(files)):
+            return Download(_by_pattern(named, lms, usernames), lms)
     inner, outer = files, ""
     while not (lms := _system(inner)) and (folder := _only_folder(inner)):
         inner = _without_loose_litter(replace(f, path=f.path[len(folder) + 1 :]) for f in inner)
@@ -80,6 +86,17 @@ def sort_out(files: list[File], source: Path, usernames: Collection[str] = ()) -
     if outer and _is_a_class(inner, outer, source):
         return Download(_by_name(inner), notices=(f"Took {outer} for the folder of the class.",))
     return Download(_by_name(files))
+
+
+def stem(path: str) -> str:
+    """A file's name without its folders and extensions."""
+    return _EXTENSIONS.sub("", path.rpartition("/")[2])
+
+
+def is_receipt(file: File) -> bool:
+    """Blackboard adds one to every attempt."""
+    match = PATTERNS[BLACKBOARD].match(file.path)
+    return match is not None and file.path == f"{match[0]}.txt"
 
 
 def _without_loose_litter(files: Iterable[File]) -> list[File]:
@@ -126,7 +143,7 @@ def _is_canvas(found: list[re.Match[str]], files: int) -> bool:
 
 def _student(file: File) -> str:
     top, slash, _ = file.path.partition("/")
-    return top if slash else _EXTENSIONS.sub("", top)
+    return top if slash else stem(top)
 
 
 def _by_name(files: list[File]) -> list[Submission]:
@@ -169,8 +186,7 @@ def _attempts(own: list[tuple[re.Match[str], File]]) -> list[Attempt]:
 
 def _blackboard_title(files: list[File], usernames: Collection[str]) -> str:
     """The start of every `<title>_<username>`, although both parts may hold underscores."""
-    matches = [(m, file) for file in files if (m := PATTERNS[BLACKBOARD].match(file.path))]
-    labels = sorted({match["id"] for match, _ in matches})
+    labels = sorted({m["id"] for file in files if (m := PATTERNS[BLACKBOARD].match(file.path))})
     shared = os.path.commonprefix(labels)  # noqa: RUF071 (these are not paths)
     titles = [shared[: cut.end()] for cut in re.finditer("_", shared)]
     if not titles:
@@ -178,8 +194,7 @@ def _blackboard_title(files: list[File], usernames: Collection[str]) -> str:
             f"The download mixes assignments, as in {labels[0]} and {labels[-1]}. "
             "Grade one assignment at a time."
         )
-    receipts = (file for match, file in matches if file.path == f"{match[0]}.txt")
-    known = {*usernames, _username_in(next(receipts, None))}
+    known = {*usernames, _username_in(next(filter(is_receipt, files), None))}
     return max(reversed(titles), key=lambda t: sum(s.removeprefix(t) in known for s in labels))
 
 

@@ -1,6 +1,7 @@
 """The output folder: one run at a time, and results replaced all together or not at all."""
 
 import contextlib
+import errno
 import json
 import os
 import re
@@ -20,6 +21,7 @@ RESULTS, MANUAL, STATE = "results.json", "manual.csv", ".course-grade.json"
 # All that follows from RESULTS. What could be sent to an LMS by mistake is taken away first.
 DERIVED = ("upload.csv", "feedback.zip", "feedback", "grades.csv", "report.html", STATE)
 _OURS = (RESULTS, *DERIVED, ".gitignore")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,14 @@ def claim(path: Path, inputs: list[Path]) -> Iterator[Folder]:
         folder.new.mkdir()
         ignored = "".join(f"/{name}\n" for name in (*_OURS, WORKSPACE, "manual*"))
         folder.provide(".gitignore", f"# Students' results stay out of git.\n{ignored}")
-        yield folder
+        try:
+            yield folder
+        except OSError as error:
+            # A failed write does not name its file.
+            if error.errno not in _NO_ROOM or error.filename:
+                raise
+            message = f"{error.strerror} while writing to {path}. Make room, or give another --out."
+            raise CourseError(message) from error
 
 
 def _refuse_unsafe(path: Path, inputs: list[Path]) -> None:

@@ -1,5 +1,6 @@
 """An LMS's gradebook export: its students, the column to fill, and the file that it takes back."""
 
+import contextlib
 import csv
 import re
 from collections.abc import Iterable
@@ -59,16 +60,21 @@ _LAYOUTS = (
 )
 _IDS = ("ID", "SIS User ID", "Student ID", "OrgDefinedId", "ID number")
 _LOGINS = ("SIS Login ID", "Username", "Email", "Email address")
+_NO_MARK = ("-", "needs grading", "in progress")
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A student. `cells` are those that the upload repeats, `aliases` all that identify them."""
+    """A student. `cells` are those that the upload repeats, `aliases` all that identify them.
+
+    `mark` is what the column already holds, if anything.
+    """
 
     id: str
     name: str
     aliases: tuple[str, ...]
     cells: tuple[str, ...]
+    mark: str = ""
     excused: bool = False
     draft: bool = False
     late: bool | None = None
@@ -84,6 +90,9 @@ class Gradebook:
     header: list[str]
     rows: list[Row]
 
+    def mark(self, share: float) -> str:
+        return figure(share * self.points)
+
     def write_upload(self, path: Path, shares: Iterable[tuple[Row, float]]) -> None:
         """Write the given rows alone: to an LMS, a blank cell can mean "erase the grade"."""
         lms = self.layout.lms
@@ -97,8 +106,7 @@ class Gradebook:
             )
             table.writerow([*self.header[:at], self.column, *self.header[at:], *title])
             for row, share in shares:
-                grade = figure(share * self.points)
-                table.writerow([*row.cells[:at], grade, *row.cells[at:], *end])
+                table.writerow([*row.cells[:at], self.mark(share), *row.cells[at:], *end])
 
 
 def read_gradebook(path: Path, column: str | None, out_of: float | None = None) -> Gradebook:
@@ -184,6 +192,13 @@ def _repeated_columns(table: Table, layout: Layout) -> list[int]:
     return [index for index in columns if index is not None]
 
 
+def _held(table: Table, line: int, cell: str) -> str:
+    """A number as the upload would write it. Any other mark, such as a letter, stays as it is."""
+    with contextlib.suppress(CourseError):
+        return figure(table.number(line, cell))
+    return "" if cell.casefold() in _NO_MARK else cell
+
+
 def _students(table: Table, layout: Layout, grade: int, repeated: list[int]) -> list[Row]:
     def columns(*titles: str) -> list[int]:
         return [index for title in titles if (index := table.column(title)) is not None]
@@ -199,7 +214,7 @@ def _students(table: Table, layout: Layout, grade: int, repeated: list[int]) -> 
     status, time = columns("Status"), columns("Last modified (submission)")
     texts = {*names, *columns("Section")}
     students = []
-    for row in table.rows.values():
+    for line, row in table.rows.items():
         if _is_points_row(row) or not joined(row, names + keys):
             continue
         state = joined(row, status) if layout is WORKSHEET else ""
@@ -212,6 +227,7 @@ def _students(table: Table, layout: Layout, grade: int, repeated: list[int]) -> 
                 name=joined(row, names),
                 aliases=tuple(filter(None, [number, *(row[i].lstrip("#") for i in aliases)])),
                 cells=cells if joined(row, keys).strip("# ") else (),
+                mark=_held(table, line, row[grade]),
                 excused=row[grade].upper() in ("EX", "N/A") and layout.lms == CANVAS,
                 draft=state.casefold().startswith("draft"),
                 late=bool(re.search(r"\blate\b", state, re.IGNORECASE)) if state else None,

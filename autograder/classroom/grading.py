@@ -1,10 +1,11 @@
 """Grade every notebook that was handed in, then choose the one that counts for each student."""
 
+import itertools
 import json
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -27,14 +28,19 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Work:
-    """What the latest attempt with a notebook in it holds."""
+    """What the latest attempt with a notebook in it holds.
+
+    If a notebook there is untouched, `others` and `in_any_attempt` cover all the attempts.
+    """
 
     candidates: list[Candidate]
+    found: list[str]
     faults: list[str]
     others: list[str]
     file: str | None
     time: datetime | None
     superseded: bool
+    in_any_attempt: list[Candidate] = field(default_factory=list)
 
 
 class Graded:
@@ -45,32 +51,53 @@ class Graded:
         self._spool = spool
         self._offsets: dict[int, int] = {}
         self._untouched: set[int] = set()
+        self._numbers = itertools.count(1)
 
     def run(self, pool: Pool, submissions: Iterable[Submission], chapter: int | None) -> None:
-        for job, result in pool.grade(self._jobs(submissions, chapter)):
+        repeated: list[Submission] = []
+        self._grade(pool, self._latest_jobs(submissions, chapter, repeated))
+        # Other attempts are graded only where the latest may be the wrong file.
+        if doubtful := [s for s in repeated if self._has_untouched(self.work[s.key])]:
+            self._grade(pool, self._all_jobs(doubtful, chapter))
+
+    def _grade(self, pool: Pool, jobs: Iterator[Job]) -> None:
+        for job, result in pool.grade(jobs):
             self._offsets[job] = self._spool.tell()
             self._spool.write(json.dumps(result).encode() + b"\n")
             statuses = {exercise["status"] for exercise in result["exercises"]}
             if result["status"] == "graded" and statuses == {"missing"}:
                 self._untouched.add(job)
 
-    def _jobs(self, submissions: Iterable[Submission], chapter: int | None) -> Iterator[Job]:
-        count = 0
+    def _jobs(self, search: Search, candidates: list[Candidate]) -> Iterator[Job]:
+        for notebook in search.notebooks:
+            candidates.append(Candidate(notebook.file, notebook.chapter, next(self._numbers)))
+            yield Job(candidates[-1].job, notebook.chapter, notebook.cells)
+
+    def _latest_jobs(
+        self, submissions: Iterable[Submission], chapter: int | None, repeated: list[Submission]
+    ) -> Iterator[Job]:
         for submission in submissions:
             search, attempt = _latest(submission.attempts, submission.chapter or chapter)
-            candidates = []
-            for notebook in search.notebooks:
-                count += 1
-                candidates.append(Candidate(notebook.file, notebook.chapter, count))
-                yield Job(count, notebook.chapter, notebook.cells)
-            self.work[submission.key] = Work(
-                candidates,
+            work = self.work[submission.key] = Work(
+                [],
+                search.found,
                 search.faults[:3],
-                [] if candidates else search.others[:3],
+                search.others[:3],
                 next((file.path for file in attempt.files if not file.is_litter), None),
                 attempt.time,
                 superseded=attempt is not submission.attempts[0],
             )
+            if len(submission.attempts) > 1:
+                repeated.append(submission)
+            yield from self._jobs(search, work.candidates)
+
+    def _all_jobs(self, submissions: list[Submission], chapter: int | None) -> Iterator[Job]:
+        for submission in submissions:
+            search = Search(chapter)
+            search.look_through(submission.files)
+            others = (search.faults + search.others)[:3]
+            work = self.work[submission.key] = replace(self.work[submission.key], others=others)
+            yield from self._jobs(search, work.in_any_attempt)
 
     def usual_chapter(self) -> int | None:
         """The chapter that at least half of the notebooks' owners worked on, and on no other."""
@@ -106,7 +133,22 @@ class Graded:
         if work.faults and first["score"] != first["points"]:
             cause = f"{' '.join(work.faults)} That may be later work than {marks}."
             return review(cause, first["file"], first["chapter"])
+        if ours[0].job in self._untouched and (signs := self._elsewhere(work, ours[0].chapter)):
+            cause = f"There are no answers in {marks}, but the work may be in another file."
+            return review(" ".join([cause, *signs]), first["file"], first["chapter"])
         return first
+
+    def _elsewhere(self, work: Work, chapter: int) -> list[str]:
+        """What else was handed in that may hold the answers, in sentences."""
+        earlier = [
+            _described({"file": c.file} | self._load(c))
+            for c in work.in_any_attempt
+            if c.chapter == chapter and c.job not in self._untouched
+        ]
+        return ([f"An earlier attempt has {listed(earlier)}."] if earlier else []) + work.others
+
+    def _has_untouched(self, work: Work) -> bool:
+        return any(candidate.job in self._untouched for candidate in work.candidates)
 
     def _worked_on(self, candidates: list[Candidate]) -> list[Candidate]:
         return [c for c in candidates if c.job not in self._untouched] or candidates

@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass, field
 
 from autograder import exercises
+from autograder.classroom.downloads import is_receipt, stem
 from autograder.classroom.files import File, members, open_zip
 from autograder.notebook.reading import Unreadable, looks_like_json, read_cells
 from autograder.notebook.recognition import recognize
@@ -33,10 +34,14 @@ class Notebook:
 
 @dataclass
 class Search:
-    """One student's files. `faults` are about files that may hold work, `others` about the rest."""
+    """One student's files. `faults` are about files that may hold work, `others` about the rest.
+
+    `found` has the files of `notebooks`, and their copies under other names.
+    """
 
     expected: int | None
     notebooks: list[Notebook] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     _files: int = 0
@@ -65,7 +70,14 @@ class Search:
                 else:
                     raise Unreadable("is not a notebook")
             except Unreadable as error:
-                (self.faults if is_work else self.others).append(f"{file.path} {error}.")
+                if is_work:
+                    self.faults.append(f"{file.path} {error}.")
+                else:
+                    self._pass_over(file, str(error))
+
+    def _pass_over(self, file: File, reason: str) -> None:
+        if not is_receipt(file):
+            self.others.append(f"{file.path} {reason}.")
 
     def _counted(self, files: list[File]) -> list[File]:
         kept = [file for file in files if not file.is_litter]
@@ -94,17 +106,20 @@ class Search:
 
     def _add(self, file: File, head: bytes) -> None:
         cells = read_cells(head if len(head) < _HEAD else self._read(file, MAX_NOTEBOOK_BYTES))
-        if any(cells == notebook.cells for notebook in self.notebooks):
+        if same := [notebook.file for notebook in self.notebooks if notebook.cells == cells]:
+            if stem(file.path) != stem(same[0]):
+                self.found.append(file.path)
             return
         if (chapter := recognize(cells)) is None:
             text = "\n".join(cells)
             answered = {e.chapter for e in exercises.catalog().values() if f"def {e.name}(" in text}
             if not answered:
-                self.others.append(f"{file.path} holds none of the course's exercises.")
+                self._pass_over(file, "holds none of the course's exercises")
                 return
             if self.expected is None or self.expected not in answered:
                 raise Unreadable("mixes several chapters, and none was named with --chapter")
             chapter = self.expected
+        self.found.append(file.path)
         self.notebooks.append(Notebook(file.path, chapter, cells))
         if len(self.notebooks) > MAX_STUDENT_NOTEBOOKS:
             raise _PastLimit(f"{MAX_STUDENT_NOTEBOOKS} notebooks")

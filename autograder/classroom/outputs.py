@@ -4,7 +4,7 @@ import contextlib
 import csv
 import json
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,11 @@ _COLUMNS = "student name chapter status score points auto_score penalty late man
 
 
 def write_records(
-    folder: Path, records: Iterable[Record], header: dict[str, Any], lms: str | None
+    folder: Path,
+    records: Iterable[Record],
+    header: dict[str, Any],
+    lms: str | None,
+    scaled: Callable[[Record], str],
 ) -> Overview:
     """`header` opens results.json. There is a feedback.zip if `lms` takes one."""
     overview = Overview()
@@ -42,11 +46,13 @@ def write_records(
         for index, record in enumerate(records):
             results.write(f"{',' if index else ''}\n{json.dumps(vars(record))}")
             grades.writerow(_grade_row(record))
-            page = feedback.page(record)
+            page = feedback.page(record, scaled(record))
             (folder / record.feedback).write_bytes(page)
-            marked = record.score is not None
-            if archive and lms and marked and (entry := feedback.returned(record, lms, page)):
-                archive.writestr(*entry)
+            if archive and lms and record.score is not None:
+                if entry := feedback.returned(record, lms, page, scaled(record)):
+                    archive.writestr(*entry)
+                else:
+                    overview.unanswered.append(record.key)
             overview.add(record)
         results.write("\n]}\n")
     return overview

@@ -48,6 +48,9 @@ class Overview:
     chapters: set[int] = field(default_factory=set)
     late: int = 0
     manual: int = 0
+    excused: int = 0
+    # Who has a mark but no entry in feedback.zip.
+    unanswered: list[str] = field(default_factory=list)
     # How many passed, failed and left out each exercise, by chapter and name.
     outcomes: dict[tuple[int | None, str], Counter[str]] = field(default_factory=dict)
     _mistakes: dict[tuple[str, str], Mistake] = field(default_factory=dict)

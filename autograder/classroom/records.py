@@ -8,7 +8,7 @@ from autograder.classroom.grading import Work
 from autograder.classroom.manual import Entry
 from autograder.classroom.options import Options
 from autograder.classroom.roster import Place
-from autograder.classroom.words import figure
+from autograder.classroom.words import figure, listed
 from autograder.workers.jobs import Result
 
 
@@ -65,6 +65,8 @@ def make_record(
         )
     elif late is None and options.deadline and submission.files:
         notes.append("The time of submission is not known.")
+    if len(work.found) > 1:
+        notes.append(f"Several notebooks were found: {listed(work.found)}.")
     if work.superseded:
         notes.append("The latest attempt has no notebook, so an earlier one was graded.")
     if row and row.excused:

@@ -37,6 +37,7 @@ def _headline(overview: Overview) -> str:
         _chapters(overview),
         f"{overview.late:,} late" if overview.late else "",
         counted(overview.manual, "manual mark") if overview.manual else "",
+        f"{overview.excused:,} excused and not in the upload" if overview.excused else "",
     ]
     details = "; ".join(filter(None, facts))
     total = counted(len(overview.lines), "submission")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from autograder.classroom.downloads import BLACKBOARD, CANVAS, MOODLE, Download, Submission
+from autograder.classroom.downloads import BLACKBOARD, CANVAS, MOODLE, Download, Submission, stem
 from autograder.classroom.gradebook import Gradebook, Row
 from autograder.classroom.words import listed
 from autograder.errors import CourseError
@@ -37,6 +37,11 @@ class Roster:
         """The rows with this id, login, email address or whole name."""
         named = self._by_name.get(words(text), []) if words(text) else []
         return list(dict.fromkeys(self._by_alias.get(identifier(text), []) + named))
+
+    def owners(self, files: list[str]) -> list[Row]:
+        """The students that `files` are named after."""
+        fits = (self.called(stem(file)) for file in files)
+        return list(dict.fromkeys(rows[0] for rows in fits if len(rows) == 1))
 
     def places(self, download: Download, chosen: Mapping[str, Row]) -> dict[str, Place]:
         """Each submission's place. `chosen` are the rows that the instructor assigned."""

@@ -17,6 +17,7 @@ from autograder.classroom.options import Options
 from autograder.classroom.pages import FileNames
 from autograder.classroom.records import Record, make_record
 from autograder.classroom.roster import Place, Roster, is_test_student
+from autograder.classroom.words import figure, listed
 from autograder.errors import CourseError
 from autograder.workers.jobs import Result
 
@@ -31,11 +32,15 @@ _SUPPORT = (".py", ".ini", ".toml", ".cfg", ".yml", ".md", ".txt", ".json", ".cs
 class Sitting:
     options: Options
     download: Download
-    gradebook: Gradebook | None
+    roster: Roster | None
     places: dict[str, Place]
     entries: dict[str, Entry]
     graded: Graded
     book: "Book | None"
+
+    @property
+    def gradebook(self) -> Gradebook | None:
+        return self.roster.gradebook if self.roster else None
 
     @cached_property
     def usual_chapter(self) -> int | None:
@@ -68,8 +73,20 @@ class Sitting:
             work = self.graded.work[key]
             yield make_record(submission, work, result, place, entry, self.options, names.of(key))
 
+    def scaled(self, record: Record) -> str:
+        """The uploaded mark, as in "3.5 of 5", if the column's points are not the chapter's."""
+        gradebook, row = self.gradebook, self.places.get(record.key, Place()).row
+        if not (gradebook and row) or row.excused or record.share is None:
+            return ""
+        mark = f"{gradebook.mark(record.share)} of {figure(gradebook.points)}"
+        return "" if gradebook.points == record.points else mark
+
     def _result(self, submission: Submission) -> Result:
         work, usual = self.graded.work[submission.key], self.usual_chapter
+        if self.roster and len(owners := self.roster.owners(work.found)) > 1:
+            names = listed([row.name or row.id for row in owners])
+            cause = f"The notebooks are named after different students: {names}. Separate them."
+            return review(cause, work.file, submission.chapter or usual)
         if chapter := submission.chapter or self.options.chapter:
             return self.graded.result(work, chapter)
         if not (self.download.lms or self.gradebook):
@@ -111,7 +128,7 @@ def gather(
         download, entries, chosen = assign(manual, download, roster)
         places = roster.places(download, chosen) if roster else {}
         _check_lateness(options, download, places)
-        yield Sitting(options, download, gradebook, places, entries, Graded(spool), book)
+        yield Sitting(options, download, roster, places, entries, Graded(spool), book)
 
 
 def _check_nbgrader(download: Download, gradebook: Gradebook | None, manual: list[Entry]) -> None:

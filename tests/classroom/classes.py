@@ -2,12 +2,12 @@
 
 import csv
 import io
-import json
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder import exercises
+from tests import commands
 from tests.notebooks import cells, notebook
 
 LMS = Path(__file__).with_name("lms")
@@ -71,7 +71,7 @@ class Run:
     @property
     def results(self):
         assert self.code == 0, self.said
-        return json.loads((self.out / "results.json").read_bytes())
+        return commands.results(self.out)
 
     @property
     def students(self):

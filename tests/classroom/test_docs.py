@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 
-from tests.classroom.classes import CHAPTER_1, LMS, SEVEN, Run, download, write
+from tests.classroom.classes import CHAPTER_1, LMS, RIGHT, SEVEN, Run, download, write
 
 
 def test_the_instructors_page_works_as_written(grade, built, tmp_path, pytestconfig):
@@ -31,3 +31,11 @@ def test_the_instructors_page_works_as_written(grade, built, tmp_path, pytestcon
     assert [row[3] for row in upload[1:]] == ["10", "10", "10", "7", "10", "8", "6", "10"]
     assert results("week-2").scores["sbravo"] == 8
     assert results("nbgrader").scores == {"alpha/02_cost": 7}
+
+
+def test_a_canvas_file_is_replaced_and_added_as_the_page_says(grade, tmp_path):
+    changed = {"deltastudent_4104_90014_hw1.ipynb": RIGHT, "4106.ipynb": SEVEN}
+    folder = write(tmp_path / "submissions", download("canvas") | changed)
+    run = grade(folder, "--gradebook", LMS / "canvas_gradebook.csv", "--column", "Homework 1")
+    upload = {row[1]: row[3] for row in run.table("upload.csv")}
+    assert (upload["4104"], upload["4106"]) == ("10", "7")

@@ -75,6 +75,8 @@ REVIEWED = {
     "No notebook": {".ipynb_checkpoints/hw-checkpoint.ipynb": RIGHT},
     "alpha/a.ipynb (7 of 10), alpha/b.ipynb (10 of 10)": {"a.ipynb": SEVEN, "b.ipynb": RIGHT},
     "may be later work": {"a.ipynb": UNTOUCHED, "final.ipynb": RIGHT[:-50]},
+    "in another file. alpha/answers.pdf": {"hw.ipynb": UNTOUCHED, "answers.pdf": b"%PDF"},
+    "in another file. alpha/b.ipynb": {"a.ipynb": UNTOUCHED, "b.ipynb": notebook(["J = 1"])},
     "mixes several chapters": {"hw.ipynb": notebook(cells(2) + cells(3))},
     "limit of 3 nested zips": {"a.zip": nested(4)},
     "another method": {"a.zip": zipped({"hw.ipynb": RIGHT}, zipfile.ZIP_BZIP2)},
@@ -93,6 +95,34 @@ def test_a_fault_goes_to_review_with_its_cause(grade, cause):
     record = as_alpha(grade, REVIEWED[cause])
     assert (record["status"], record["score"]) == ("needs_review", None)
     assert cause in record["reason"]
+
+
+def test_an_untouched_notebook_beside_the_kit_and_litter_is_a_zero(grade):
+    kit = {"01.ipynb": notebook(cells(1, solved=False)), "autograder/kit/data/ames.csv": b"1,2"}
+    assert as_alpha(grade, kit | {"02.ipynb": UNTOUCHED, ".DS_Store": b"\0"})["score"] == 0
+
+
+@pytest.mark.parametrize("second", [RIGHT, notebook([*cells(2), "1"])], ids=["same", "different"])
+def test_several_notebooks_taken_for_one_students_are_pointed_out(grade, second):
+    run = grade({"one/a.ipynb": RIGHT, "one/b.ipynb": second, "two/c.ipynb": RIGHT})
+    assert run.scores == {"one": 10, "two": 10}
+    assert run.students["one"]["notes"] == [
+        "Several notebooks were found: one/a.ipynb, one/b.ipynb."
+    ]
+    assert "Several notebooks were taken for one student's: one. " in run.said
+
+
+@pytest.mark.parametrize(
+    ("folder", "student"),
+    [
+        ("Student Alpha_7101_assignsubmission_file", "Student Alpha_7101"),
+        ("61001-3301 - Student Alpha - Mar 4, 2031 905 AM", "Student Alpha_61001"),
+        ("alphastudent_4101_90011_work", "alphastudent_4101"),
+        ("alpha", "hw"),
+    ],
+)
+def test_a_folder_named_by_an_lms_is_that_students(grade, tmp_path, folder, student):
+    assert grade(write(tmp_path / folder, {"hw.ipynb": SEVEN})).scores == {student: 7}
 
 
 def test_a_zip_bomb_is_refused_by_its_size(grade):
@@ -132,6 +162,7 @@ def test_a_plain_folder_has_a_student_for_each_notebook_or_subfolder(grade, tmp_
         ("class.zip", ["week 2/a.ipynb", "week 2/b.ipynb"], ["a", "b"]),
         ("class", ["submissions/a/hw.ipynb", "submissions/b/hw.ipynb"], ["a", "b"]),
         ("class", ["alpha/hw.ipynb", "alpha/final.ipynb"], ["alpha"]),
+        ("stats_101_2031_spring", ["a.ipynb", "b.ipynb"], ["a", "b"]),
         ("class.zip", ["alpha/hw.ipynb"], ["alpha"]),
         ("class.zip", ["../../a.ipynb", "/b.ipynb", "c\\hw.ipynb"], ["a", "b", "c"]),
         ("class", ["a_2031_10_hw.ipynb", "b_2031_10_hw.ipynb"], ["a_2031_10_hw", "b_2031_10_hw"]),

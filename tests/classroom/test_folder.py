@@ -8,7 +8,6 @@ import resource
 import shutil
 import signal
 import subprocess
-import sys
 import time
 
 import psutil
@@ -16,20 +15,11 @@ import pytest
 
 from autograder.classroom.folder import DERIVED, RESULTS, Folder, State, claim
 from tests.classroom.classes import RIGHT, SEVEN, snapshot, write
+from tests.commands import COURSE
 
 
 def start(submissions, out, **options):
-    command = [
-        sys.executable,
-        "-m",
-        "autograder",
-        "grade",
-        submissions,
-        "--out",
-        out,
-        "--jobs",
-        "1",
-    ]
+    command = [*COURSE, "grade", submissions, "--out", out, "--jobs", "1"]
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )
@@ -73,7 +63,7 @@ def test_a_full_disk_leaves_the_previous_results(grade, tmp_path):
     with start(
         large, out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, -1))
     ) as run:
-        assert run.communicate()[0].endswith("Error: File too large.\n")
+        assert f"Error: File too large while writing to {out}." in run.communicate()[0]
     assert snapshot(out) == before
     assert not Folder(out).new.exists()
 

@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import nbformat
 import pytest
 
-from tests.classroom.classes import CHAPTER_1, LMS, RIGHT, SEVEN, download, zipped
+from tests.classroom.classes import CHAPTER_1, LMS, RIGHT, SEVEN, UNTOUCHED, download, zipped
 
 UPLOADS = {
     "canvas_gradebook": """\
@@ -72,6 +73,7 @@ def files_for(name):
 def test_a_download_and_an_export_give_the_exact_upload(grade, export, name):
     run = grade(files_for(name), *export(name))
     assert (run.out / "upload.csv").read_text("utf-8") == UPLOADS[name]
+    assert "would change" not in run.said
     reviews = [key for key, score in run.scores.items() if score is None]
     assert all("golf" in key.lower() for key in reviews)
 
@@ -101,6 +103,59 @@ def test_a_download_zipped_again_on_a_mac_gives_the_same_upload(grade, export, n
 def test_marks_are_scaled_to_the_column(grade, export):
     run = grade(download("canvas"), *export("canvas_gradebook", ("5.00,10.00", '5.00,"12,5"')))
     assert [row[3] for row in run.table("upload.csv")[3:5]] == ["12.5", "8.75"]
+
+
+def test_feedback_gives_the_gradebooks_points_where_they_differ(grade, export):
+    def feedback(run):
+        with zipfile.ZipFile(run.out / "feedback.zip") as archive:
+            returned = archive.read("deltastudent_4104_90014_feedback.ipynb").decode()
+        return returned, (run.out / "feedback" / "deltastudent_4104.html").read_text("utf-8")
+
+    options = export("canvas_gradebook")
+    assert not any("gradebook" in text for text in feedback(grade(download("canvas"), *options)))
+    scaled = grade(download("canvas"), *options, "--out-of", 5)
+    assert all("is 3.5 of 5." in text for text in feedback(scaled))
+
+
+@pytest.mark.parametrize("name", ["canvas", "blackboard", "brightspace"])
+def test_marks_that_the_upload_would_change_are_listed(grade, export, name):
+    run = grade(download(name), *export(f"{name}_gradebook")[:3], "Homework 0")
+    assert len(run.table("upload.csv")) == 7
+    for text in (run.said, (run.out / "report.html").read_text("utf-8")):
+        [line] = [line for line in text.splitlines() if "would change 3 marks" in line]
+        changes = re.findall(r"(Bravo|Delta|Écho)\D*([\d.]+ → \d(?:\.\d)?)", line)
+        assert changes == [("Bravo", "4.5 → 5"), ("Delta", "0 → 3.5"), ("Écho", "3.25 → 5")]
+
+
+def test_a_gradebook_that_matches_nobody_is_pointed_out(grade, export):
+    run = grade({"zulu.ipynb": RIGHT}, *export("canvas_gradebook"))
+    assert "No submission was matched to a student in" in run.said
+
+
+def test_notebooks_named_after_different_students_need_review(grade, export):
+    files = [
+        "salpha/salpha.ipynb",
+        "salpha/sbravo.ipynb",
+        "sdelta/sdelta.ipynb",
+        "sdelta/4104.ipynb",
+    ]
+    run = grade(dict.fromkeys(files, RIGHT), *export("canvas_gradebook"))
+    assert run.scores == {"salpha": None, "sdelta": 10}
+    assert "Alpha, Student; Bravo, Student" in run.students["salpha"]["reason"]
+
+
+def test_an_untouched_latest_attempt_is_a_zero_only_if_no_other_may_hold_work(grade):
+    first, last = "Hw_{}_attempt_2031-03-03-10-00-00", "Hw_{}_attempt_2031-03-04-10-00-00"
+    files = {
+        first.format("a") + "_hw.ipynb": RIGHT,
+        first.format("b") + "_hw.pdf": b"%PDF",
+        first.format("c") + "_hw.ipynb": UNTOUCHED,
+        last.format("c") + ".txt": (LMS / "blackboard_receipt.txt").read_bytes(),
+    }
+    run = grade(files | {last.format(student) + "_hw.ipynb": UNTOUCHED for student in "abc"})
+    assert run.scores == {"a": None, "b": None, "c": 0}
+    assert last.format("a") + "_hw.ipynb (0 of 10)" in run.students["a"]["reason"]
+    assert first.format("a") + "_hw.ipynb (10 of 10)" in run.students["a"]["reason"]
 
 
 def test_moodles_gradebook_export_needs_the_points(grade, export):
@@ -165,6 +220,7 @@ def test_the_excused_the_unknown_and_the_test_student_stay_out_of_the_upload(gra
     }
     run = grade(files, *export("canvas_gradebook", ("salpha,Section 1,5.00,", "salpha,1,5,EX")))
     assert run.scores == {"alphastudent_4101": 10, "zulu_5": None}
+    assert "(chapter 2; 1 excused and not in the upload)" in run.said
     assert len(run.table("upload.csv")) == 1
 
 
@@ -225,18 +281,18 @@ def test_feedback_goes_back_under_the_downloads_own_names(grade, lms, entry):
         assert b"errors @ errors" in archive.read(entry)
 
 
-def test_canvas_gets_feedback_of_the_type_that_was_uploaded(grade):
-    script = b"def cost(X, y, theta):\n    return 0"
+def test_canvas_feedback_answers_only_notebooks_and_the_others_are_named(grade, manual):
     files = {
         "a_1_11_linked.ipynb": SEVEN,
-        "b_2_12_hw.py": script,
-        "c_3_13_hw.zip": zipped({"n": RIGHT}),
+        "b_2_12_hw.pdf": b"%PDF",
+        "c_3_13_hw.zip": zipped({"hw.ipynb": RIGHT}),
     }
-    with zipfile.ZipFile(grade(files).out / "feedback.zip") as archive:
-        names = ["a_1_11_feedback.ipynb", "b_2_12_feedback.py", "c_3_13_feedback.zip"]
-        assert archive.namelist() == names
-        returned = nbformat.reads(archive.read(names[0]).decode(), 4)
-        assert all(line.startswith("#") for line in archive.read(names[1]).decode().splitlines())
+    manual("b_2,5")
+    run = grade(files)
+    assert "cannot attach it to what was marked: b_2, c_3." in run.said
+    with zipfile.ZipFile(run.out / "feedback.zip") as archive:
+        assert archive.namelist() == ["a_1_11_feedback.ipynb"]
+        returned = nbformat.reads(archive.read("a_1_11_feedback.ipynb").decode(), 4)
     nbformat.validate(returned)
     assert "Your mark is 7 of 10." in returned.cells[0].source
     assert any("errors @ errors" in cell.source for cell in returned.cells)

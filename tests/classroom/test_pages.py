@@ -40,6 +40,7 @@ def test_the_report_leads_from_the_class_to_a_students_code(grade, page):
     assert page.locator(".bands span").all_inner_texts() == ["1", *[""] * 6, "2", "", "", "1"]
     assert page.locator(".rates .number").all_inner_texts() == ["75%", "25%", "75%", "75%"]
     assert page.locator("#mistakes bdi").all_inner_texts() == ["a", "c"]
+    assert "a; c" in page.locator("#mistakes").inner_text()
     page.get_by_role("button", name="Score").click()
     assert page.locator("#students tbody bdi").all_inner_texts() == ["e", "d", "a", "c", "b"]
     page.get_by_role("searchbox").fill("missing-half")
