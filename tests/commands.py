@@ -1,9 +1,12 @@
 """Run `course` as its users do."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+
+import pytest
 
 from autograder import course
 
@@ -17,6 +20,13 @@ def run(*args, cwd, start=COURSE, succeeds=True, **options):
     assert (done.returncode == 0) == succeeds, output
     assert "Traceback" not in output, output
     return output
+
+
+def program(name):
+    """The path of a program that pip cannot install. Without it, only CI goes on, and fails."""
+    if (path := shutil.which(name)) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed.")
+    return path
 
 
 def results(folder):

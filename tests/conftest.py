@@ -1,12 +1,13 @@
 """One build of the course and one Chromium, shared by all tests."""
 
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
 from filelock import FileLock
+
+from tests.commands import program
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +45,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=program("chromium"))
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.commands import COURSE, copy_course, results, run
+from tests.commands import COURSE, copy_course, program, results, run
 from tests.grading import COST, WRONG_COST, cost_if, passed
 from tests.notebooks import notebook
 from tests.systems import on
@@ -30,7 +30,7 @@ def installed(tmp_path_factory):
     source, environment = copy_course(root / "source"), root / "environment"
     (source / ".gitignore").write_text("__pycache__\n")
     for step in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m a"):
-        subprocess.run(["git", *step.split()], cwd=source, check=True, capture_output=True)
+        subprocess.run([program("git"), *step.split()], cwd=source, check=True, capture_output=True)
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     pip = [environment / "bin" / "pip", "install", "--quiet", "--no-deps"]
     subprocess.run([*pip, f"git+{source.as_uri()}"], check=True)

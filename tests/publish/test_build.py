@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from autograder import exercises
 from autograder.cli import main
 from autograder.publish.folder import read_files, write_files
-from tests.commands import copy_course
+from tests.commands import copy_course, program
 from tests.publish.helpers import python, references_in, unpacked
 
 TOC = """\
@@ -46,6 +46,7 @@ def copy(tmp_path_factory):
 @pytest.fixture(scope="module")
 def builds(copy, tmp_path_factory):
     """Three builds, each over the one before: a snapshot of each, and what it printed."""
+    program("chromium")
     # -P keeps the copy off the import path, as it is for the installed commands.
     commands = {
         "plain": ["-c", "from jupyter_book.cli.main import main; main()", "build", "-W", "."],

@@ -32,9 +32,6 @@ def _source(chapter: Chapter, seed: int) -> Files:
     declared = requires("linear-regression-course") or []
     needed = [line for line in declared if Requirement(line).name in _NEEDED.split()]
     solutions = _through(chapter, read_files(course.package().parent / "solutions"))
-    # Nothing of a later chapter may remain, not even its import.
-    modules = [name.removesuffix(".py") for name in solutions if name != "__init__.py"]
-    solutions["__init__.py"] = "".join(f"from solutions.{m} import *\n" for m in modules).encode()
     package = _through(chapter, read_files(course.package()))
     return {
         **{name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS},

@@ -1,8 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.commands import program
+
 # Loading Python takes far longer than Playwright's five seconds on a machine that is busy.
 expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def npm():
+    return program("npm")
 
 
 @pytest.fixture
