@@ -4,6 +4,7 @@ import ast
 import base64
 import json
 import random
+import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,7 +26,8 @@ def handed_in(built: Path) -> dict[str, Notebook]:
         notebook = nbformat.read(built / "notebooks" / f"{chapter.stem}.ipynb", 4)
         for cell in _answer_cells(notebook):
             cell["source"] = exercises.catalog()[cell["metadata"]["nbgrader"]["grade_id"]].solution
-        NotebookClient(notebook, resources={"metadata": {"path": built / "notebooks"}}).execute()
+        client = NotebookClient(notebook, resources={"metadata": {"path": built / "notebooks"}})
+        client.execute(stderr=subprocess.DEVNULL)
         notebooks[chapter.stem] = json.loads(json.dumps(notebook))
     return notebooks
 

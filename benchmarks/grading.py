@@ -90,7 +90,9 @@ def compare(work: Path, notebooks: dict[str, classes.Notebook]) -> None:
         ("", 2, False),
         (", every cell edited", 1, True),
     ]:
-        seconds, _ = ours(work, classes.students(notebooks, CLASS, edit_all), cores)
+        seconds, _ = ours(
+            work, classes.students(notebooks, CLASS, edit_all), cores, 1 if edit_all else REPEATS
+        )
         ratio = theirs / seconds
         print(f"course grade, {cores} core(s){label}: {seconds:.2f} s, {ratio:.0f}x", flush=True)
     one = list(classes.students(notebooks, 2))[1:]

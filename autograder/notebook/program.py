@@ -59,13 +59,15 @@ def _choose(
 ) -> tuple[set[Statement], set[Statement]]:
     """All that an answer may depend on; and that with the student's own code and its imports."""
     definitions = [s for s in statements if s.is_definition]
-    fixed = {name for s in definitions if len(s.binds) == 1 for name in s.binds}
+    # A function that binds more than its own name assigns a global, and so counts as a variable.
+    fixed = {s for s in statements if (s.is_definition or s.is_function) and len(s.binds) == 1}
+    variables = {name for s in statements if s not in fixed for name in s.binds}
     stars = {s for s in definitions if s.is_import and not s.binds}
 
     def sets(statement: Statement) -> frozenset[str]:
         # The student's code may change any variable that it mentions; the book's does not.
         touched = statement.reads if statement in own else statement.alters
-        return statement.binds | (touched - fixed)
+        return statement.binds | (touched & variables)
 
     used = {name for statement in own for name in statement.reads}
     needed = closure(statements, answers, sets)

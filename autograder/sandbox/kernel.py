@@ -1,17 +1,19 @@
 """Run a notebook's statements in the child, and undo the accidents of running them all in order."""
 
 import builtins
+import contextlib
 import itertools
 import marshal
 import os
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from autograder.kit.probe import Namespace, StepCounter, quiet
 from autograder.kit.source import reach
-from autograder.sandbox.limits import MAX_PASTS
+from autograder.sandbox.limits import LINES_IF_IDLE, LINES_IF_NEEDED, MAX_PASTS
 
 _BUILTINS = dict(vars(builtins))
 
@@ -27,7 +29,8 @@ class Step:
     is_function: bool
     # The answer that it checks, which in grading is all that it does.
     checks: str | None
-    max_lines: int
+    # Whether an answer may depend on it.
+    needed: bool
 
 
 class Kernel:
@@ -85,9 +88,10 @@ class Kernel:
     def _execute(self, step: Step, answers: Sequence[str]) -> bool:
         """Run a statement and keep the functions that it made. False if it lacked a name."""
         before = {name: self.namespace.get(name) for name in step.binds}
-        counter = StepCounter(self.namespace, step.max_lines)
+        counter = StepCounter(self.namespace, LINES_IF_NEEDED if step.needed else LINES_IF_IDLE)
         try:
-            counter.run(exec, marshal.loads(step.code), self.namespace)
+            with contextlib.nullcontext() if step.needed else _no_figures():
+                counter.run(exec, marshal.loads(step.code), self.namespace)
         except BaseException as error:
             return not isinstance(error, NameError)
         finally:
@@ -107,3 +111,18 @@ class Kernel:
             if not callable(self.namespace[name]):
                 del self.namespace[name]
         self.namespace.update(self._code)
+
+
+@contextlib.contextmanager
+def _no_figures() -> Iterator[None]:
+    """End a statement where it opens a figure, which nobody would see and which takes long."""
+
+    def refuse(*args: object, **options: object) -> None:
+        raise RuntimeError("Grading draws no figures.")
+
+    pyplot = vars(sys.modules.get("matplotlib.pyplot") or ModuleType("absent"))
+    real, pyplot["figure"] = pyplot.get("figure"), refuse
+    try:
+        yield
+    finally:
+        pyplot["figure"] = real

@@ -31,7 +31,7 @@ class Run:
                 is_import=s.is_import,
                 is_function=s.is_function,
                 checks=s.checks,
-                max_lines=limits.LINES_IF_NEEDED if s in program.needed else limits.LINES_IF_IDLE,
+                needed=s in program.needed,
             )
             for s in program.statements
         ]

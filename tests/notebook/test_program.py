@@ -109,6 +109,7 @@ RIGHT = {
         "def cost(X, y, t):\n    %time e = X @ t - y\n    return e @ e / 2 / len(y)"
     ],
     "empty definition below": [COST, "def cost(X, y, theta):\n    pass"],
+    "figure inside the answer": ["plt.plot(1)", COST.replace("\n", "\n    plt.plot(y)\n")],
     "pylab": ["%pylab inline", COST.replace("np.", "")],
     "long experiment": ["H = 0\nfor _ in range(10**6):\n    H += 5e-7", COST.replace("/ 2", "* H")],
     "many open brackets": ["f(\n" * 3000 + COST],
@@ -174,6 +175,12 @@ def test_books_statements_run_only_if_an_answer_depends_on_them():
     assert _chosen([book, COST], book) == ["import numpy as np", COST]
     uses_m = COST + " * m"
     assert _chosen([book, uses_m], book) == ["import numpy as np", *book.split("\n")[:3], uses_m]
+
+
+def test_students_statement_is_needed_only_if_it_mentions_an_answers_variable():
+    code = ["H = [1]", "fill(H)", "print(len(np.ones(2)))", COST + " * len(H)"]
+    needed = {statement.text for statement in plan(code, "", {"cost": STUB}).needed}
+    assert needed == {"import numpy as np", code[0], code[1], code[3]}
 
 
 @pytest.mark.parametrize("chapter", course.chapters())
