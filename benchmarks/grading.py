@@ -30,7 +30,10 @@ Students = Iterable[tuple[str, str, str]]
 
 
 def timed(command: list[str | Path], cores: int, folder: Path) -> tuple[float, float]:
-    """The seconds that a command takes, and the most megabytes that its processes hold at once."""
+    """The seconds that a command takes, and the most megabytes that its processes hold at once.
+
+    Memory is the proportional set size, which counts a page that processes share only once.
+    """
     pinned = ["taskset", "-c", ",".join(map(str, CORES[:cores])), *command]
     start, peak = time.perf_counter(), 0
     with (folder / "log").open("w") as log:
@@ -38,7 +41,7 @@ def timed(command: list[str | Path], cores: int, folder: Path) -> tuple[float, f
         while not _ends_within(process, 0.5):
             with contextlib.suppress(psutil.Error):
                 family = [first := psutil.Process(process.pid), *first.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                peak = max(peak, sum(member.memory_full_info().pss for member in family))
     if process.returncode:
         sys.exit((folder / "log").read_text())
     return time.perf_counter() - start, peak / 1e6

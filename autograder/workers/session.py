@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 
 import pytest
@@ -74,7 +74,7 @@ class _Stream(Marks):
             cells=job.cells,
             seed=self._seed,
         )
-        items = list(session.genitems(notebook))
+        items = list(_items(notebook))
         for item, following in zip(items, [*items[1:], None], strict=True):
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         if notebook.fault:
@@ -87,6 +87,12 @@ class _Stream(Marks):
             "points": points,
             "exercises": [asdict(v) | {"code": sources.get(v.name)} for v in verdicts],
         }
+
+
+def _items(collector: pytest.Collector) -> Iterator[pytest.Item]:
+    """As `Session.genitems`, which would keep every notebook until the run ends."""
+    for node in collector.collect():
+        yield from _items(node) if isinstance(node, pytest.Collector) else [node]
 
 
 def run(
