@@ -132,6 +132,18 @@ def missing_top_power(x: Vector, y: Vector, xv: Vector, yv: Vector, max_degree: 
 
 
 @choose_degree.mistake
+def one_degree_too_many(x: Vector, y: Vector, xv: Vector, yv: Vector, max_degree: int) -> int:
+    """You also try a degree above max_degree. Where does your range of degrees stop?"""
+    return solutions.choose_degree(x, y, xv, yv, max_degree + 1)
+
+
+@choose_degree.mistake
+def not_centered(x: Vector, y: Vector, xv: Vector, yv: Vector, max_degree: int) -> int:
+    """The mean is taken off the validation rows only. Both sets need the very same scaling."""
+    return solutions.choose_degree(x, y, xv - x.mean(), yv, max_degree)
+
+
+@choose_degree.mistake
 def picks_highest_error(x: Vector, y: Vector, xv: Vector, yv: Vector, max_degree: int) -> int:
     """You choose the degree with the highest validation error. Is a large RMSE good or bad?"""
     return int(np.argmax(_errors(x, y, xv, yv, max_degree))) + 1

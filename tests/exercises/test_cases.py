@@ -59,6 +59,14 @@ def test_every_mutant_that_changes_a_result_fails_the_public_cases(exercise):
     assert caught >= 5
 
 
+@each([exercise for exercise in ALL if exercise.name in ("split_rows", "choose_degree")])
+def test_every_mutant_that_fails_on_some_seed_fails_the_public_cases(exercise):
+    namespaces = [answers.notebook_with(code) for code in mutants(exercise.solution)]
+    survivors = [each for each in namespaces if marks(exercise, each, None).share == 1]
+    assert len(survivors) < len(namespaces) / 10
+    assert {marks(exercise, each, seed).share for each in survivors for seed in range(20)} == {1}
+
+
 @each(EXACT)
 def test_hidden_results_differ_from_the_public_ones(exercise):
     def results(seed):

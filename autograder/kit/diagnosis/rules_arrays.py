@@ -61,7 +61,7 @@ def ones_for_zeros(node: ast.AST, code: Written) -> Edits:
     if isinstance(node, ast.Call) and called(node) == "zeros":
         yield _renamed(node, "ones")
     elif isinstance(node, ast.Call) and called(node) == "insert" and len(node.args) > 2:
-        yield altered(node, args=[*node.args[:2], altered(node.args[1], value=1), *node.args[3:]])
+        yield altered(node, args=[*node.args[:2], ast.Constant(1), *node.args[3:]])
 
 
 @rule("aliased-array", "numpy-copies", Proof.SHARP)
